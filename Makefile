@@ -1,0 +1,34 @@
+# catalog: a data-lake catalog inside PostgreSQL.  Plain PGXS; see README.md.
+
+EXTENSION = catalog
+MODULE_big = catalog
+PGFILEDESC = "catalog - data-lake catalog"
+DATA = catalog--1.0.sql
+
+SOURCES = $(sort $(wildcard src/*.c src/*/*.c src/api/*/*.c))
+OBJS = $(SOURCES:.c=.o)
+
+# -MMD, because packaged PGXS builds do not track header dependencies.
+PG_CPPFLAGS = -iquote $(srcdir)/src
+PG_CFLAGS = -MMD -MP
+EXTRA_CLEAN = $(OBJS:.o=.d)
+
+# Nothing here gains from JIT inlining, and bitcode would need the server's clang.
+override with_llvm = no
+
+REGRESS = $(sort $(basename $(notdir $(wildcard sql/*.sql))))
+REGRESS_OPTS = --encoding=UTF8 --no-locale
+
+PG_CONFIG ?= pg_config
+PGXS := $(shell $(PG_CONFIG) --pgxs)
+include $(PGXS)
+
+-include $(OBJS:.o=.d)
+
+# The install script is joined from the fragments that src/script.list names.
+FRAGMENTS = $(addprefix src/,$(shell grep -v '^\#' src/script.list))
+
+all: catalog--1.0.sql
+
+catalog--1.0.sql: src/script.list $(FRAGMENTS)
+	awk 'FNR == 1 && NR > 1 { print "" } { print }' $(FRAGMENTS) > $@

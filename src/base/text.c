@@ -1,0 +1,57 @@
+/*
+ * text.c
+ *		Small helpers for users' text.
+ *
+ * Names match regardless of ASCII case and of nothing else, so that a name
+ * means the same under every locale.  That rules out pg_strcasecmp(), which
+ * asks the locale about high-bit bytes.
+ */
+#include "postgres.h"
+
+#include "mb/pg_wchar.h"
+
+#include "base/text.h"
+
+#define EXCERPT_BYTES 200
+
+/* A copy with ASCII letters in lower case. */
+char *
+catalog_fold(const char *str)
+{
+	char *folded = pstrdup(str);
+
+	for (char *p = folded; *p; p++)
+		*p = (char) pg_ascii_tolower((unsigned char) *p);
+	return folded;
+}
+
+/* Equal but for ASCII case? */
+bool
+catalog_same_name(const char *a, const char *b)
+{
+	for (; *a && *b; a++, b++)
+	{
+		if (*a != *b && pg_ascii_tolower((unsigned char) *a) !=
+							pg_ascii_tolower((unsigned char) *b))
+			return false;
+	}
+	return *a == *b;
+}
+
+/* Equal byte for byte, or both NULL? */
+bool
+catalog_same_text(const char *a, const char *b)
+{
+	return (a && b) ? strcmp(a, b) == 0 : a == b;
+}
+
+/* The text, cut short if need be, for quoting in a message. */
+const char *
+catalog_excerpt(const char *str)
+{
+	int length = (int) strnlen(str, EXCERPT_BYTES + MAX_MULTIBYTE_CHAR_LEN);
+
+	if (length <= EXCERPT_BYTES)
+		return str;
+	return psprintf("%.*s...", pg_mbcliplen(str, length, EXCERPT_BYTES), str);
+}

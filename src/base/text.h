@@ -1,0 +1,13 @@
+/*
+ * text.h
+ *		Small helpers for users' text.
+ */
+#ifndef CATALOG_TEXT_H
+#define CATALOG_TEXT_H
+
+extern char *catalog_fold(const char *str);
+extern bool catalog_same_name(const char *a, const char *b);
+extern bool catalog_same_text(const char *a, const char *b);
+extern const char *catalog_excerpt(const char *str);
+
+#endif /* CATALOG_TEXT_H */

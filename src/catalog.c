@@ -1,0 +1,9 @@
+/*
+ * catalog.c
+ *		The loadable module's entry point.
+ */
+#include "postgres.h"
+
+#include "fmgr.h"
+
+PG_MODULE_MAGIC;

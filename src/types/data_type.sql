@@ -1,0 +1,1 @@
+-- The type data_type

@@ -1,0 +1,2 @@
+/* For a server built against an old glibc; newer ones merged this into locale.h. */
+#include <locale.h>

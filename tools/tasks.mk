@@ -1,12 +1,37 @@
 # The targets that PGXS does not have.  Each sets up all it needs.
 
-TASKS = test
+TASKS = demo test test-engines lint format bench
 .PHONY: $(TASKS) packages
 export PG_CONFIG
 
 packages:
 	@tools/install-packages
 
+demo: packages
+	@tools/with-server tools/demo
+
 # make test [TESTS='sql/NAME.sql test/isolation/specs/NAME.spec test/t/NAME.pl']
 test: packages
 	@tools/run-tests $(TESTS)
+
+# make test-engines [TESTS='test/engines/test_NAME.py -k PATTERN']
+test-engines: packages
+	@tools/run-engine-tests $(TESTS)
+
+# make lint [CHECKS='clang_tidy shell']
+lint:
+	@tools/install-packages clang-tidy:clang-tidy shellcheck:shellcheck \
+		perlcritic:libperl-critic-perl
+	@tools/lint $(CHECKS)
+
+format:
+	@tools/lint --format
+
+# make bench [TOPICS='reads writes'] [ROLE=NAME] [ROUNDS=N]
+# The data fits in shared buffers, and goes to a disk: /tmp is often memory, where
+# fsync costs nothing.
+bench:
+	@tools/install-packages python3:python3
+	@TMPDIR=$${TMPDIR:-/var/tmp} SERVER_OPTIONS='-c shared_buffers=1GB -c max_wal_size=8GB' \
+		tools/with-server python3 test/bench/run.py \
+		$(ROLE:%=--role=%) $(ROUNDS:%=--rounds=%) $(TOPICS)

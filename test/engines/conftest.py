@@ -1,0 +1,69 @@
+"""Fixtures.  Each test gets its own database on the server that PGHOST names."""
+
+import uuid
+
+import psycopg
+import pytest
+from clients import open_iceberg
+from pyspark.sql import SparkSession
+
+
+@pytest.fixture
+def dbname():
+    name = f"engines_{uuid.uuid4().hex}"
+    with psycopg.connect(autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {name}")
+        yield name
+        server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def db(dbname):
+    """A connection to a fresh catalog, which the test must leave sound."""
+    with psycopg.connect(dbname=dbname, autocommit=True) as connection:
+        connection.execute("CREATE EXTENSION catalog")
+        yield connection
+        problems = connection.execute("SELECT * FROM catalog.check_integrity()")
+        assert problems.fetchall() == []
+
+
+@pytest.fixture
+def query(db):
+    return lambda statement, *values: db.execute(statement, values or None).fetchall()
+
+
+@pytest.fixture
+def warehouse(tmp_path):
+    path = tmp_path / "warehouse"
+    path.mkdir()
+    return path
+
+
+@pytest.fixture(params=["psycopg2", "psycopg"])
+def iceberg(request, db, dbname, warehouse):
+    """PyIceberg on each driver: one sends literals, the other typed parameters."""
+    catalog = open_iceberg(dbname, warehouse, driver=request.param)
+    yield catalog
+    catalog.engine.dispose()
+
+
+@pytest.fixture(scope="session")
+def spark(tmp_path_factory):
+    session = (
+        SparkSession.builder.master("local[1]")
+        .config("spark.ui.enabled", "false")
+        .config("spark.driver.host", "127.0.0.1")
+        .config("spark.driver.bindAddress", "127.0.0.1")
+        .config("spark.sql.warehouse.dir", str(tmp_path_factory.mktemp("spark")))
+        .getOrCreate()
+    )
+    yield session
+    session.stop()
+
+
+def pytest_unconfigure(config):
+    """Ends with the line that every suite of the project ends with."""
+    stats = config.pluginmanager.get_plugin("terminalreporter").stats
+    failed = {r.nodeid for kind in ("failed", "error") for r in stats.get(kind, [])}
+    passed = {r.nodeid for r in stats.get("passed", [])} - failed
+    print(f"{len(passed)} passed, {len(failed)} failed")

@@ -1,0 +1,151 @@
+"""Measures work against its floor.
+
+Timed work goes through pgbench with prepared statements: a slower client would add
+the same cost to both sides, and pull every ratio towards 1.
+"""
+
+import re
+import statistics
+import subprocess
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Unit:
+    name: str
+    decimals: int
+
+    def show(self, value):
+        return f"{value:,.{self.decimals}f} {self.name}"
+
+
+MILLISECONDS = Unit("ms", 3)
+PER_SECOND = Unit("/s", 0)
+BYTES = Unit("B", 1)
+MEGABYTES = Unit("MB", 1)
+
+
+@dataclass(frozen=True)
+class Target:
+    text: str
+    is_met: Callable[["Result"], bool]
+
+
+def ratio_at_most(limit):
+    return Target(f"<= {limit}x", lambda result: result.ratio <= limit)
+
+
+def ratio_at_least(limit):
+    return Target(f">= {limit}x", lambda result: result.ratio >= limit)
+
+
+def value_at_most(limit, unit):
+    return Target(f"<= {limit} {unit.name}", lambda result: result.measured <= limit)
+
+
+@dataclass(frozen=True)
+class Result:
+    work: str
+    measured: float
+    floor: float
+    unit: Unit
+    target: Target
+
+    @property
+    def ratio(self):
+        return self.measured / self.floor
+
+    @property
+    def met(self):
+        return self.target.is_met(self)
+
+
+def require_equal(what, *values):
+    """Stops the run, since a comparison of unequal work means nothing."""
+    if len(set(values)) != 1:
+        raise SystemExit(f"{what} differ: {values}")
+
+
+@dataclass(frozen=True)
+class Database:
+    name: str
+    role: str
+
+    def as_superuser(self):
+        return Database(self.name, "postgres")
+
+    def sql(self, script):
+        """Runs a psql script and returns what it printed."""
+        return self._client(["psql", "-XqAt", "-v", "ON_ERROR_STOP=1"], script).strip()
+
+    def number(self, query):
+        return int(self.sql(query))
+
+    def settle(self):
+        """Does now what would otherwise start by itself during a measurement."""
+        self.as_superuser().sql("VACUUM ANALYZE; CHECKPOINT")
+
+    def latency(self, script, times, **variables):
+        """Mean milliseconds of a pgbench script, less the run that warms it up."""
+        with tempfile.TemporaryDirectory() as folder:
+            options = [f"-t{times}", "--log", f"--log-prefix={folder}/log"]
+            self._pgbench(script, options, variables)
+            (log,) = Path(folder).iterdir()
+            micros = [int(line.split()[2]) for line in log.read_text().splitlines()]
+        return statistics.mean(micros[1:]) / 1000
+
+    def rate(self, script, times, clients, **variables):
+        """Runs a second, when each of the clients runs a pgbench script."""
+        output = self._pgbench(script, [f"-t{times}", f"-c{clients}"], variables)
+        return float(re.search(r"^tps = ([\d.]+)", output, re.MULTILINE)[1])
+
+    def _pgbench(self, script, options, variables):
+        defines = [f"-D{name}={value}" for name, value in variables.items()]
+        command = ["pgbench", "-n", "-Mprepared", "-f-", *options, *defines]
+        return self._client(command, script)
+
+    def _client(self, command, script):
+        done = subprocess.run(
+            [*command, "-U", self.role, self.name],
+            input=script,
+            capture_output=True,
+            text=True,
+        )
+        if done.returncode != 0:
+            raise SystemExit(f"{command[0]} failed on:\n{script}\n{done.stderr}")
+        return done.stdout
+
+
+@dataclass(frozen=True)
+class Bench:
+    role: str
+    rounds: int
+
+    def create_database(self, name):
+        """A database with an empty catalog database "bench", open to the role."""
+        owner = Database(name, "postgres")
+        Database("postgres", "postgres").sql(f"CREATE DATABASE {name}")
+        owner.sql(
+            "CREATE EXTENSION catalog;"
+            "SELECT catalog.create_database('bench', location => 's3://lake/bench')"
+        )
+        if self.role != owner.role:
+            if not owner.sql(f"SELECT 1 FROM pg_roles WHERE rolname = '{self.role}'"):
+                owner.sql(f'CREATE ROLE "{self.role}" LOGIN')
+            owner.sql(f"""
+                GRANT ALL ON SCHEMA public TO "{self.role}";
+                SELECT catalog.grant_privilege(
+                    'all', 'database', 'bench', '{self.role}')
+            """)
+        return Database(name, self.role)
+
+    def medians(self, *sides):
+        """Calls each side with each round's number; they take turns to go first."""
+        samples = {side: [] for side in sides}
+        for number in range(self.rounds):
+            for side in reversed(sides) if number % 2 else sides:
+                samples[side].append(side(number))
+        return [statistics.median(samples[side]) for side in sides]

@@ -1,0 +1,62 @@
+"""Runs the benchmarks on the server that PGHOST names; "make bench" starts one.
+
+A topic is a module in topics/ whose run(bench) yields harness.Result objects.
+"""
+
+import argparse
+import importlib
+import os
+from pathlib import Path
+
+from harness import Bench, Database
+
+TOPICS = sorted(path.stem for path in Path(__file__).with_name("topics").glob("*.py"))
+ROW = "{:<56} {:>13} {:>13} {:>7}  {:<12} {}"
+
+
+def parse_arguments():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("topics", nargs="*", help=", ".join(TOPICS))
+    parser.add_argument("--role", default="postgres", help="runs the measured work")
+    parser.add_argument("--rounds", type=int, default=5, help="a figure's samples")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.topics) - set(TOPICS):
+        parser.error(f"no topic {min(unknown)}; there are {', '.join(TOPICS)}")
+    if arguments.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    return arguments
+
+
+def report(result):
+    row = ROW.format(
+        result.work,
+        result.unit.show(result.measured),
+        result.unit.show(result.floor),
+        f"{result.ratio:.2f}x",
+        result.target.text,
+        "met" if result.met else "MISSED",
+    )
+    print(row, flush=True)
+
+
+def main():
+    arguments = parse_arguments()
+    bench = Bench(arguments.role, arguments.rounds)
+    server = Database("postgres", "postgres")
+    print(
+        f"PostgreSQL {server.sql('SHOW server_version')},"
+        f" fsync {server.sql('SHOW fsync')}, {os.cpu_count()} cores,"
+        f" role {bench.role}, medians of {bench.rounds} rounds\n"
+    )
+    print(ROW.format("Work", "Measured", "Floor", "Ratio", "Target", "").rstrip())
+
+    outcomes = []
+    for topic in arguments.topics or TOPICS:
+        for result in importlib.import_module(f"topics.{topic}").run(bench):
+            report(result)
+            outcomes.append(result.met)
+    print(f"\n{outcomes.count(True)} met, {outcomes.count(False)} missed")
+
+
+if __name__ == "__main__":
+    main()

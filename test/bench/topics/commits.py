@@ -1,0 +1,52 @@
+"""Swapping metadata pointers, each client on a table of its own."""
+
+from harness import PER_SECOND, Result, ratio_at_least, require_equal
+
+CLIENTS = 16
+COMMITS_PER_ROUND = 1000
+
+
+def location(table, version):
+    """SQL for a path as long as those that Iceberg writes."""
+    return (
+        f"'s3://lake/bench/t' || {table}::int || '/metadata/' || {version}::int"
+        " || '-8f6c3a52-1d0e-4b7a-9c35-e2a4d7b19f60.metadata.json'"
+    )
+
+
+def run(bench):
+    db = bench.create_database("commits")
+    tables = f"FROM generate_series(0, {CLIENTS - 1}) AS n"
+    db.sql(f"""
+        SELECT catalog.register_table('bench.t' || n, {location("n", 1)}) {tables};
+        CREATE TABLE pointers (
+            table_id bigint, key bytea, metadata_location text,
+            PRIMARY KEY (table_id, key));
+        INSERT INTO pointers SELECT n, '', {location("n", 1)} {tables};
+    """)
+    db.settle()
+
+    def side(statement):
+        script = f"\\set old :new\n\\set new :new + 1\n{statement}"
+        return lambda number: db.rate(
+            script, COMMITS_PER_ROUND, CLIENTS, new=number * COMMITS_PER_ROUND + 1
+        )
+
+    old, new = location(":client_id", ":old"), location(":client_id", ":new")
+    rates = bench.medians(
+        side(
+            f"SELECT catalog.commit_table('bench.t' || :client_id::int, {old}, {new})"
+        ),
+        side(
+            f"UPDATE pointers SET metadata_location = {new}"
+            f" WHERE table_id = :client_id AND key = '' AND metadata_location = {old}"
+        ),
+    )
+
+    in_step = db.number(f"""
+        SELECT count(*) FROM catalog.tables JOIN pointers USING (metadata_location)
+        WHERE version = {bench.rounds * COMMITS_PER_ROUND + 1}
+    """)
+    require_equal("the tables that took every commit", in_step, CLIENTS)
+    work = f"commit_table, {CLIENTS} clients on {CLIENTS} tables"
+    yield Result(work, *rates, PER_SECOND, ratio_at_least(0.45))

@@ -33,7 +33,7 @@ cut_modifier(char *name)
 {
 	char *last = strrchr(name, '_');
 
-	for (int i = 0; last != NULL && i < lengthof(modifiers); i++)
+	for (size_t i = 0; last != NULL && i < lengthof(modifiers); i++)
 	{
 		if (catalog_same_name(last + 1, modifiers[i].name))
 		{

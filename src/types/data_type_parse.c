@@ -59,7 +59,7 @@ parse_kind(CatalogScanner *scanner, CatalogType *type)
 			return true;
 		}
 	}
-	for (int i = 0; i < lengthof(aliases); i++)
+	for (size_t i = 0; i < lengthof(aliases); i++)
 	{
 		if (catalog_scan_keyword(scanner, aliases[i].name))
 		{
@@ -227,7 +227,7 @@ parse_crs(CatalogScanner *scanner, CatalogType *type)
 static bool
 parse_edge_algorithm(CatalogScanner *scanner, CatalogType *type)
 {
-	for (int i = 0; i < lengthof(edge_algorithms); i++)
+	for (size_t i = 0; i < lengthof(edge_algorithms); i++)
 	{
 		if (catalog_scan_keyword(scanner, edge_algorithms[i]))
 		{

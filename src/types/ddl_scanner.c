@@ -137,7 +137,8 @@ catalog_scan_keyword(CatalogScanner *scanner, const char *keyword)
 
 	for (length = 0; keyword[length]; length++)
 	{
-		if (pg_ascii_tolower((unsigned char) scanner->next[length]) != keyword[length])
+		if ((char) pg_ascii_tolower((unsigned char) scanner->next[length]) !=
+			keyword[length])
 			return false;
 	}
 	if (catalog_is_word_byte(scanner->next[length]))
@@ -287,7 +288,7 @@ catalog_scan_field_options(CatalogScanner *scanner, CatalogFieldOptions *options
 
 /* Reads exactly "count" digits, in base 8 or 16, if they are there. */
 static bool
-read_digits(const char *p, int count, int base, pg_wchar *value)
+read_digits(const char *p, size_t count, int base, pg_wchar *value)
 {
 	char digits[9] = {0};
 

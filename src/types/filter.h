@@ -5,6 +5,7 @@
 #ifndef CATALOG_FILTER_H
 #define CATALOG_FILTER_H
 
+#include "types/filter_tree.h"
 #include "types/key.h"
 
 typedef struct CatalogFilter CatalogFilter;
@@ -12,6 +13,10 @@ typedef struct CatalogFilter CatalogFilter;
 /* Parses a filter and binds it to a table's keys.  A blank one is an error. */
 extern CatalogFilter *catalog_filter_compile(const char *source,
 											 const CatalogKeySchema *schema);
+
+/* The second half of that, for a tree from elsewhere.  It keeps neither argument. */
+extern CatalogFilter *catalog_filter_bind(const CatalogPredicate *predicate,
+										  const CatalogKeySchema *schema);
 
 /* Is the filter true of this key?  Allocates nothing that outlives the call. */
 extern bool catalog_filter_matches(CatalogFilter *filter, CatalogKey key);

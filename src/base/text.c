@@ -8,6 +8,7 @@
  */
 #include "postgres.h"
 
+#include "common/int.h"
 #include "mb/pg_wchar.h"
 
 #include "base/text.h"
@@ -43,6 +44,33 @@ bool
 catalog_same_text(const char *a, const char *b)
 {
 	return (a && b) ? strcmp(a, b) == 0 : a == b;
+}
+
+/* Applies an argument of alter_*: NULL leaves the text, and "" clears it. */
+char *
+catalog_altered_text(char *current, char *change)
+{
+	if (change == NULL)
+		return current;
+	return *change != '\0' ? change : NULL;
+}
+
+/* Accepts only a non-negative bigint, spelt as we would print it. */
+bool
+catalog_parse_count(const char *str, int64 *count)
+{
+	int64 value = 0;
+
+	if (str == NULL || *str == '\0' || (*str == '0' && str[1] != '\0'))
+		return false;
+	for (; *str; str++)
+	{
+		if (*str < '0' || *str > '9' || pg_mul_s64_overflow(value, 10, &value) ||
+			pg_add_s64_overflow(value, *str - '0', &value))
+			return false;
+	}
+	*count = value;
+	return true;
 }
 
 /* The text, cut short if need be, for quoting in a message. */

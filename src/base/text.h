@@ -8,6 +8,8 @@
 extern char *catalog_fold(const char *str);
 extern bool catalog_same_name(const char *a, const char *b);
 extern bool catalog_same_text(const char *a, const char *b);
+extern char *catalog_altered_text(char *current, char *change);
+extern bool catalog_parse_count(const char *str, int64 *count);
 extern const char *catalog_excerpt(const char *str);
 
 #endif /* CATALOG_TEXT_H */

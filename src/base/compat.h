@@ -1,0 +1,30 @@
+/*
+ * compat.h
+ *		Every difference between the supported PostgreSQL versions.
+ */
+#ifndef CATALOG_COMPAT_H
+#define CATALOG_COMPAT_H
+
+#if PG_VERSION_NUM < 150001
+#error "catalog needs PostgreSQL 15.1 or later"
+#endif
+
+#if PG_VERSION_NUM >= 160000
+#include "varatt.h"
+
+#define catalog_insert_index_tuples(info, slot, estate)                                \
+	ExecInsertIndexTuples(info, slot, estate, false, false, NULL, NIL, false)
+#else
+#define catalog_insert_index_tuples(info, slot, estate)                                \
+	ExecInsertIndexTuples(info, slot, estate, false, false, NULL, NIL)
+#endif
+
+#if PG_VERSION_NUM >= 180000
+#define catalog_index_beginscan(heap, index, snapshot, nkeys)                          \
+	index_beginscan(heap, index, snapshot, NULL, nkeys, 0)
+#else
+#define catalog_index_beginscan(heap, index, snapshot, nkeys)                          \
+	index_beginscan(heap, index, snapshot, nkeys, 0)
+#endif
+
+#endif /* CATALOG_COMPAT_H */

@@ -1,0 +1,21 @@
+/*
+ * location.h
+ *		Paths and URIs of directories in a lake.
+ */
+#ifndef CATALOG_LOCATION_H
+#define CATALOG_LOCATION_H
+
+extern void catalog_location_check(const char *location);
+extern void catalog_location_check_length(const char *location);
+extern char *catalog_location_join(const char *parent, const char *child);
+extern char *catalog_location_for_name(const char *parent, const char *name,
+									   const char *suffix);
+extern char *catalog_location_of_metadata(const char *metadata_location);
+
+extern char *catalog_location_canonical(const char *location);
+extern bool catalog_location_within(const char *location, const char *ancestor);
+extern char *catalog_location_common(const char *a, const char *b);
+extern char *catalog_location_rebase(const char *location, const char *old_prefix,
+									 const char *new_prefix);
+
+#endif /* CATALOG_LOCATION_H */

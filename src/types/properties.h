@@ -1,0 +1,14 @@
+/*
+ * properties.h
+ *		An object's properties: a flat JSON object of strings.
+ */
+#ifndef CATALOG_PROPERTIES_H
+#define CATALOG_PROPERTIES_H
+
+#include "utils/jsonb.h"
+
+extern Jsonb *catalog_properties_merge(Jsonb *base, Jsonb *changes);
+extern Jsonb *catalog_properties_one(const char *key, const char *value);
+extern void catalog_require_json_object(Jsonb *value, const char *what);
+
+#endif /* CATALOG_PROPERTIES_H */

@@ -1,0 +1,25 @@
+/*
+ * change.h
+ *		The one place that authorises a write and records its event.
+ */
+#ifndef CATALOG_CHANGE_H
+#define CATALOG_CHANGE_H
+
+#include "model/object.h"
+
+typedef struct CatalogChange
+{
+	CatalogAction action;
+	const CatalogObject *object;
+	Jsonb *payload; /* may be corrected before the change ends */
+} CatalogChange;
+
+extern void catalog_prepare_to_write(CatalogAction action);
+extern CatalogChange *catalog_change_begin(CatalogAction action,
+										   const CatalogObject *object, Jsonb *payload);
+extern void catalog_change_end(CatalogChange *change);
+extern char *catalog_actor(void);
+extern Jsonb *catalog_rename_payload(const CatalogObject *before,
+									 const CatalogObject *after);
+
+#endif /* CATALOG_CHANGE_H */

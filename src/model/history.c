@@ -1,0 +1,114 @@
+/*
+ * history.c
+ *		The versions of a table.
+ *
+ * A table with a metadata pointer gets a version each time that moves; any other
+ * gets one each time its definition changes.  Trimming removes the oldest
+ * versions and never the newest, so what is left has no gaps.
+ */
+#include "postgres.h"
+
+#include "base/text.h"
+#include "model/change.h"
+#include "model/history.h"
+
+void
+catalog_history_insert(int64 table_id, CatalogVersion version)
+{
+	catalog_execute(
+		"INSERT INTO catalog_internal.history (table_id, version, committed_at,"
+		"  committed_by, operation, metadata_location,"
+		"  previous_metadata_location, changes)"
+		" VALUES ($1, $2, clock_timestamp(), $3, $4, $5, $6, $7)",
+		catalog_arg_id(table_id), catalog_arg_int8(version.version),
+		catalog_arg_text(catalog_actor()), catalog_arg_text(version.operation),
+		catalog_arg_text(version.metadata_location),
+		catalog_arg_text(version.previous_metadata_location),
+		catalog_arg_jsonb(version.changes));
+}
+
+/* Makes a version of a change to the definition, unless versions mean commits. */
+void
+catalog_history_note_change(const CatalogTable *table, CatalogAction action,
+							Jsonb *changes)
+{
+	CatalogVersion version = {.version = table->version + 1,
+							  .operation = catalog_actions[action].event_type,
+							  .changes = changes};
+
+	if (table->metadata_location != NULL)
+		return;
+	catalog_execute("UPDATE catalog_internal.tables SET version = $2 WHERE id = $1",
+					catalog_arg_id(table->object.id),
+					catalog_arg_int8(version.version));
+	catalog_history_insert(table->object.id, version);
+}
+
+static bool
+is_trimmed(const CatalogTable *table)
+{
+	return catalog_query(table->object.sight,
+						 "SELECT FROM catalog_internal.history"
+						 " WHERE (table_id, version) = ($1, 1)",
+						 catalog_arg_id(table->object.id)) == NIL;
+}
+
+/*
+ * The version that moved the pointer from one location to the other, or 0 if
+ * none did.  Raises an error if that can no longer be known.
+ */
+int64
+catalog_history_find_swap(const CatalogTable *table, const char *from, const char *to)
+{
+	/* Version 1 is a registration, whatever it gives as its previous location. */
+	List *rows = catalog_query(
+		table->object.sight,
+		"SELECT version, metadata_location FROM catalog_internal.history"
+		" WHERE table_id = $1 AND hashtext(previous_metadata_location) = hashtext($2)"
+		"  AND previous_metadata_location = $2 AND version <> 1 ORDER BY -version",
+		catalog_arg_id(table->object.id), catalog_arg_text(from));
+	ListCell *cell;
+
+	foreach(cell, rows)
+	{
+		int64 version = catalog_next_int8(lfirst(cell));
+
+		if (catalog_same_text(catalog_next_text(lfirst(cell)), to))
+			return version;
+	}
+
+	/* If we know what followed "from", then we know that this swap did not. */
+	if (rows == NIL && is_trimmed(table))
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+			 errmsg(
+				 "cannot tell whether the commit from \"%s\" to table \"%s\" was made",
+				 catalog_excerpt(from), table->object.full_name),
+			 errdetail("That part of the history has been trimmed. %s",
+					   catalog_table_pointer_detail(table))));
+	return 0;
+}
+
+/* Where a version pointed. */
+char *
+catalog_history_location(const CatalogTable *table, int64 version)
+{
+	CatalogRow *row =
+		catalog_query_row(table->object.sight,
+						  "SELECT metadata_location FROM catalog_internal.history"
+						  " WHERE (table_id, version) = ($1, $2)",
+						  catalog_arg_id(table->object.id), catalog_arg_int8(version));
+
+	if (row != NULL)
+		return catalog_next_text(row);
+	if (version >= 1 && version <= table->version)
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+			 errmsg("version %lld of table \"%s\" has been trimmed from its history",
+					(long long) version, table->object.full_name)));
+	ereport(ERROR, (errcode(ERRCODE_UNDEFINED_OBJECT),
+					errmsg("table \"%s\" has no version %lld", table->object.full_name,
+						   (long long) version)));
+}

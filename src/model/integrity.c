@@ -1,0 +1,184 @@
+/*
+ * integrity.c
+ *		Verifying what foreign keys and constraints otherwise would.
+ *
+ * Everything is read under the calling statement's snapshot, and nothing is
+ * locked, so this can run beside writers and on a standby.
+ */
+#include "postgres.h"
+
+#include "utils/memutils.h"
+
+#include "model/access.h"
+#include "model/maintenance.h"
+#include "model/partition_chunk.h"
+#include "model/partition_scan.h"
+
+/* Each query returns an object's name and a detail for each problem it finds. */
+typedef struct Check
+{
+	const char *problem;
+	const char *sql;
+} Check;
+
+#define ORPHANS(relation)                                                              \
+	"SELECT NULL, format('" relation                                                   \
+	" has %s rows of the missing table %s.', n, table_id)"                             \
+	" FROM (SELECT table_id, count(*) AS n FROM catalog_internal." relation            \
+	" GROUP BY 1) r"                                                                   \
+	" WHERE NOT EXISTS (SELECT FROM catalog_internal.tables t WHERE t.id = r.table_id)"
+
+static const Check checks[] = {
+	{"missing_parent",
+	 "SELECT d.full_name, 'Its catalog is missing, or has another name.'"
+	 " FROM catalog_internal.namespaces d WHERE NOT EXISTS ("
+	 "  SELECT FROM catalog_internal.namespaces c WHERE c.id = d.catalog_id"
+	 "   AND c.database_name IS NULL AND c.catalog_name = d.catalog_name)"},
+	{"missing_parent",
+	 "SELECT t.full_name, 'Its database is missing, or has another name.'"
+	 " FROM catalog_internal.tables t WHERE t.name_key IS NOT NULL AND NOT EXISTS ("
+	 "  SELECT FROM catalog_internal.namespaces d WHERE d.id = t.database_id"
+	 "   AND (d.catalog_id, d.catalog_name, d.database_name)"
+	 "     = (t.catalog_id, t.catalog_name, t.database_name))"},
+	{"wrong_name",
+	 "SELECT full_name, format('It is filed under %s.', name_key)"
+	 " FROM (SELECT full_name, name_key FROM catalog_internal.namespaces"
+	 "  UNION ALL SELECT full_name, coalesce(t.name_key, d.name_key)"
+	 "  FROM catalog_internal.tables t"
+	 "  LEFT JOIN catalog_internal.dropped_tables d ON d.table_id = t.id) o"
+	 " WHERE name_key <> lower(full_name)"},
+	{"wrong_state", "SELECT t.full_name, 'It must be either live or dropped.'"
+					" FROM catalog_internal.tables t"
+					" LEFT JOIN catalog_internal.dropped_tables d ON d.table_id = t.id"
+					" WHERE (t.name_key IS NULL) = (d.table_id IS NULL)"},
+	{"missing_descriptor",
+	 "SELECT t.full_name, format('Storage descriptor %s is missing.', u.descriptor_id)"
+	 " FROM (SELECT id AS table_id, descriptor_id FROM catalog_internal.tables"
+	 "  UNION SELECT table_id, descriptor_id FROM catalog_internal.partitions"
+	 "  UNION SELECT c.table_id, p.descriptor_id"
+	 "  FROM catalog_internal.dropped_partitions c, unnest(c.partitions) p) u"
+	 " JOIN catalog_internal.tables t ON t.id = u.table_id"
+	 " WHERE NOT EXISTS (SELECT FROM catalog_internal.descriptors d"
+	 "  WHERE d.id = u.descriptor_id AND d.table_id = u.table_id)"},
+	{"missing_columns",
+	 "SELECT DISTINCT t.full_name, format('Column list %s is missing.', u.id)"
+	 " FROM catalog_internal.descriptors d"
+	 " JOIN catalog_internal.tables t ON t.id = d.table_id,"
+	 "  LATERAL (VALUES (d.columns_id), (d.engine_columns_id)) u (id)"
+	 " WHERE u.id IS NOT NULL AND NOT EXISTS (SELECT FROM catalog_internal.column_lists c"
+	 "  WHERE c.id = u.id AND c.table_id = d.table_id)"},
+	{"wrong_history",
+	 "SELECT t.full_name, format('Its history does not lead to version %s.', t.version)"
+	 " FROM catalog_internal.tables t"
+	 " LEFT JOIN (SELECT table_id, count(*) AS n, min(version), max(version)"
+	 "  FROM catalog_internal.history GROUP BY 1) s ON s.table_id = t.id"
+	 " LEFT JOIN catalog_internal.history h ON (h.table_id, h.version) = (t.id, t.version)"
+	 " WHERE s.max IS DISTINCT FROM t.version OR s.n <> s.max - s.min + 1"
+	 "  OR h.metadata_location IS DISTINCT FROM t.metadata_location"},
+	{"orphaned_rows", ORPHANS("partitions")},
+	{"orphaned_rows", ORPHANS("dropped_partitions")},
+	{"orphaned_rows", ORPHANS("dropped_tables")},
+	{"orphaned_rows", ORPHANS("descriptors")},
+	{"orphaned_rows", ORPHANS("column_lists")},
+	{"orphaned_rows", ORPHANS("history")},
+	{"sequence_behind",
+	 "SELECT NULL, format('The next id would be at most %s, which is in use.', max(id))"
+	 " FROM (SELECT max(id) FROM catalog_internal.namespaces"
+	 "  UNION SELECT max(id) FROM catalog_internal.tables"
+	 "  UNION SELECT max(id) FROM catalog_internal.descriptors"
+	 "  UNION SELECT max(id) FROM catalog_internal.column_lists"
+	 "  UNION SELECT max(id) FROM catalog_internal.dropped_partitions) m (id)"
+	 " HAVING max(id) > (SELECT last_value - (NOT is_called)::int FROM catalog_internal.ids)"},
+	{"sequence_behind",
+	 "SELECT NULL, 'New events would be ordered before old ones.'"
+	 " FROM catalog_internal.events HAVING max(write_order) >"
+	 "  (SELECT last_value - (NOT is_called)::int FROM catalog_internal.event_order)"},
+};
+
+static List *
+add_problem(List *problems, const char *problem, const char *object_name,
+			const char *detail)
+{
+	CatalogProblem *entry = palloc(sizeof(CatalogProblem));
+
+	*entry = (CatalogProblem){problem, object_name, detail};
+	return lappend(problems, entry);
+}
+
+static bool
+count_bad_key(CatalogTable *table, CatalogPartition *partition, void *count)
+{
+	if (table->keys == NIL ||
+		!catalog_key_is_valid(catalog_table_key_schema(table), partition->key))
+		++*(int64 *) count;
+	return true;
+}
+
+static void
+count_bad_keys_in_chunk(CatalogTable *table, CatalogChunk *chunk, void *count)
+{
+	ListCell *cell;
+
+	foreach(cell, chunk->partitions)
+		(void) count_bad_key(table, lfirst(cell), count);
+}
+
+static List *
+check_keys(List *problems)
+{
+	List *rows = catalog_query_bulk(
+		CATALOG_SEE_STATEMENT,
+		"SELECT id, full_name FROM catalog_internal.tables WHERE id IN ("
+		" SELECT table_id FROM catalog_internal.partitions UNION"
+		" SELECT table_id FROM catalog_internal.dropped_partitions)",
+		CATALOG_NO_ARGS);
+	MemoryContext scratch = AllocSetContextCreate(CurrentMemoryContext, "catalog check",
+												  ALLOCSET_DEFAULT_SIZES);
+	ListCell *cell;
+
+	foreach(cell, rows)
+	{
+		MemoryContext previous = MemoryContextSwitchTo(scratch);
+		CatalogTable *table = (CatalogTable *) catalog_find_id(
+			CATALOG_KIND_TABLE, catalog_next_int8(lfirst(cell)), CATALOG_SEE_STATEMENT);
+		int64 count = 0;
+
+		catalog_scan_visit(catalog_scan_begin(table, NULL, NULL), count_bad_key,
+						   &count);
+		catalog_chunks_visit(table, count_bad_keys_in_chunk, &count);
+		MemoryContextSwitchTo(previous);
+		MemoryContextReset(scratch);
+
+		if (count > 0)
+			problems = add_problem(
+				problems, "invalid_key", catalog_next_text(lfirst(cell)),
+				psprintf("%lld partitions have keys that do not fit the table.",
+						 (long long) count));
+	}
+	MemoryContextDelete(scratch);
+	return problems;
+}
+
+/* A List of CatalogProblem, empty if the catalog is sound. */
+List *
+catalog_check_integrity(void)
+{
+	List *problems = NIL;
+
+	catalog_require_administrator("check_integrity");
+	for (size_t i = 0; i < lengthof(checks); i++)
+	{
+		List *rows = catalog_run(&(CatalogStatement){
+			.sql = checks[i].sql, .sight = CATALOG_SEE_STATEMENT, .bulk = true});
+		ListCell *cell;
+
+		foreach(cell, rows)
+		{
+			char *object_name = catalog_next_text(lfirst(cell));
+
+			problems = add_problem(problems, checks[i].problem, object_name,
+								   catalog_next_text(lfirst(cell)));
+		}
+	}
+	return check_keys(problems);
+}

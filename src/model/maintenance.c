@@ -1,0 +1,102 @@
+/*
+ * maintenance.c
+ *		Removing what has expired.
+ *
+ * None of this changes anything that a user could still reach, so it records no
+ * events.  It works in steps, between which the caller may commit, and it leaves
+ * a locked table for next time rather than wait for it.
+ */
+#include "postgres.h"
+
+#include "utils/memutils.h"
+
+#include "base/settings.h"
+#include "model/access.h"
+#include "model/maintenance.h"
+
+/* Each step returns whether there may be more to do. */
+typedef bool (*MaintenanceStep)(void);
+
+static bool
+remove_expired_table(void)
+{
+	CatalogRow *row = catalog_query_row(
+		CATALOG_SEE_CURRENT,
+		"SELECT t.id FROM catalog_internal.dropped_tables d"
+		" JOIN catalog_internal.tables t ON t.id = d.table_id"
+		" WHERE d.expires_at <= statement_timestamp() LIMIT 1 FOR UPDATE OF t, d SKIP LOCKED",
+		CATALOG_NO_ARGS);
+
+	if (row == NULL)
+		return false;
+	catalog_query(
+		CATALOG_SEE_LATEST,
+		"WITH p AS (DELETE FROM catalog_internal.partitions WHERE table_id = $1),"
+		" dp AS (DELETE FROM catalog_internal.dropped_partitions WHERE table_id = $1),"
+		" d AS (DELETE FROM catalog_internal.descriptors WHERE table_id = $1),"
+		" c AS (DELETE FROM catalog_internal.column_lists WHERE table_id = $1),"
+		" h AS (DELETE FROM catalog_internal.history WHERE table_id = $1),"
+		" dt AS (DELETE FROM catalog_internal.dropped_tables WHERE table_id = $1)"
+		" DELETE FROM catalog_internal.tables WHERE id = $1",
+		catalog_arg_id(catalog_next_int8(row)));
+	return true;
+}
+
+static bool
+remove_expired_partitions(void)
+{
+	return catalog_execute("DELETE FROM catalog_internal.dropped_partitions"
+						   " WHERE (table_id, id) IN (SELECT table_id, id"
+						   "  FROM catalog_internal.dropped_partitions"
+						   "  WHERE expires_at <= statement_timestamp()"
+						   "  LIMIT 100 FOR UPDATE SKIP LOCKED) RETURNING 1",
+						   CATALOG_NO_ARGS) != NIL;
+}
+
+/*
+ * A version expires once it has been superseded for the whole period.  Until
+ * then a client may still hold it, and lose a race or replay a commit from it.
+ * Only a table's oldest versions go, even if the clock has jumped.
+ */
+static bool
+trim_history(void)
+{
+	catalog_query_bulk(
+		CATALOG_SEE_CURRENT,
+		"DELETE FROM catalog_internal.history h USING ("
+		"  SELECT t.id, coalesce((SELECT version - 1 FROM catalog_internal.history"
+		"    WHERE table_id = t.id AND committed_at > $1 ORDER BY version LIMIT 1),"
+		"   t.version) AS oldest_kept"
+		"  FROM catalog_internal.tables t WHERE t.version > 1 OFFSET 0) t"
+		" WHERE h.table_id = t.id AND h.version < t.oldest_kept",
+		catalog_arg_time(catalog_retention_start(catalog_history_retention)));
+	return false;
+}
+
+static const MaintenanceStep steps[] = {remove_expired_table, remove_expired_partitions,
+										trim_history};
+
+/* Calls "checkpoint" after each step.  The memory context must outlast that. */
+void
+catalog_run_maintenance(void (*checkpoint)(void))
+{
+	MemoryContext outer = CurrentMemoryContext;
+	MemoryContext scratch =
+		AllocSetContextCreate(outer, "catalog maintenance", ALLOCSET_DEFAULT_SIZES);
+
+	catalog_require_administrator("run_maintenance");
+	for (size_t i = 0; i < lengthof(steps); i++)
+	{
+		bool more = true;
+
+		while (more)
+		{
+			MemoryContextSwitchTo(scratch);
+			more = steps[i]();
+			MemoryContextSwitchTo(outer);
+			MemoryContextReset(scratch);
+			checkpoint();
+		}
+	}
+	MemoryContextDelete(scratch);
+}

@@ -1,0 +1,250 @@
+/*
+ * namespace.c
+ *		Finding, creating and altering catalogs and databases.
+ */
+#include "postgres.h"
+
+#include "base/json.h"
+#include "base/settings.h"
+#include "base/text.h"
+#include "model/access.h"
+#include "model/change.h"
+#include "model/namespace.h"
+#include "types/location.h"
+#include "types/properties.h"
+
+#define SELECT_NAMESPACE                                                               \
+	"SELECT ctid, id, catalog_id, nullif(id, catalog_id), owner, catalog_name,"        \
+	"  database_name, NULL, full_name, location, comment, properties, is_implied"      \
+	" FROM catalog_internal.namespaces"
+
+CatalogObject *
+catalog_namespace_fetch(const char *name_key, int64 id, CatalogSight sight)
+{
+	CatalogNamespace *namespace;
+	CatalogRow *row;
+
+	if (name_key != NULL)
+		row = catalog_query_row(sight, SELECT_NAMESPACE " WHERE name_key = $1",
+								catalog_arg_text(name_key));
+	else
+		row = catalog_query_row(sight, SELECT_NAMESPACE " WHERE id = $1",
+								catalog_arg_id(id));
+	if (row == NULL)
+		return NULL;
+
+	namespace = palloc0(sizeof(CatalogNamespace));
+	catalog_object_read(&namespace->object, row);
+	namespace->object.kind = catalog_namespace_kind(namespace->object.name);
+	namespace->options.location = catalog_next_text(row);
+	namespace->options.comment = catalog_next_text(row);
+	namespace->options.properties = catalog_next_varlena(row);
+	namespace->is_implied = catalog_next_bool(row);
+	return &namespace->object;
+}
+
+/* Is this the catalog "hive", or its database "default"? */
+bool
+catalog_name_is_stock(CatalogName name)
+{
+	return catalog_same_name(name.catalog, CATALOG_STOCK_CATALOG) &&
+		   (name.database == NULL ||
+			catalog_same_name(name.database, CATALOG_STOCK_DATABASE));
+}
+
+static Jsonb *
+describe(CatalogNamespaceOptions options)
+{
+	CatalogJson *json = catalog_json_start();
+
+	catalog_json_put_text(json, "location", options.location);
+	catalog_json_put_text(json, "comment", options.comment);
+	catalog_json_put_jsonb(json, "properties", options.properties);
+	return catalog_json_finish(json);
+}
+
+/* The empty string clears a location or a comment. */
+static CatalogNamespaceOptions
+apply_changes(CatalogNamespaceOptions options, CatalogNamespaceOptions changes)
+{
+	options.location = catalog_altered_text(options.location, changes.location);
+	options.comment = catalog_altered_text(options.comment, changes.comment);
+	options.properties =
+		catalog_properties_merge(options.properties, changes.properties);
+	if (options.location != NULL)
+		catalog_location_check(options.location);
+	return options;
+}
+
+static char *
+default_database_location(const CatalogNamespace *catalog, const char *name)
+{
+	const char *root =
+		catalog->options.location ? catalog->options.location : catalog_warehouse;
+
+	return *root != '\0' ? catalog_location_for_name(root, name, ".db") : NULL;
+}
+
+/* Creates a database in the given catalog or, given none, a catalog. */
+static bool
+create(CatalogNamespace *namespace, const CatalogNamespace *catalog, char *name,
+	   bool if_not_exists)
+{
+	CatalogObject *object = &namespace->object;
+	CatalogChange *change;
+	bool created = false;
+
+	if (catalog == NULL)
+	{
+		catalog_require_administrator("create_catalog");
+		catalog_prepare_to_write(CATALOG_CREATE_CATALOG);
+	}
+	catalog_object_init(object, catalog ? CATALOG_KIND_DATABASE : CATALOG_KIND_CATALOG,
+						catalog ? &catalog->object : NULL, name);
+
+	if (catalog_find(object->kind, object->name, CATALOG_SEE_CURRENT) == NULL)
+	{
+		change = catalog_change_begin(catalog ? CATALOG_CREATE_DATABASE
+											  : CATALOG_CREATE_CATALOG,
+									  object, describe(namespace->options));
+		created =
+			catalog_execute(
+				"INSERT INTO catalog_internal.namespaces (id, catalog_id, created_at,"
+				"  owner, is_implied, catalog_name, database_name, full_name, name_key,"
+				"  location, comment, properties)"
+				" VALUES ($1, $2, now(), $3, $4, $5, $6, $7, $8, $9, $10, $11)"
+				" ON CONFLICT (name_key) DO NOTHING RETURNING id",
+				catalog_arg_id(object->id), catalog_arg_id(object->catalog_id),
+				catalog_arg_oid(object->owner), catalog_arg_bool(namespace->is_implied),
+				catalog_arg_text(object->name.catalog),
+				catalog_arg_text(object->name.database),
+				catalog_arg_text(object->full_name),
+				catalog_arg_text(catalog_name_key(object->name)),
+				catalog_arg_text(namespace->options.location),
+				catalog_arg_text(namespace->options.comment),
+				catalog_arg_jsonb(namespace->options.properties)) != NIL;
+		if (created)
+			catalog_change_end(change);
+	}
+	if (!created && !if_not_exists)
+		catalog_report_duplicate(object);
+	return created;
+}
+
+bool
+catalog_create_namespace(CatalogName name, CatalogNamespaceOptions options,
+						 bool if_not_exists)
+{
+	CatalogNamespace namespace = {0};
+	CatalogNamespace *catalog;
+
+	namespace.options = apply_changes(namespace.options, options);
+	if (name.database == NULL)
+		return create(&namespace, NULL, name.catalog, if_not_exists);
+
+	catalog =
+		catalog_namespace_open(catalog_name_parent(name), CATALOG_CREATE_DATABASE);
+	if (namespace.options.location == NULL)
+	namespace.options.location = default_database_location(catalog, name.database);
+	return create(&namespace, catalog, name.database, if_not_exists);
+}
+
+/* Opens a namespace that must exist, unless it is one of the two stock ones. */
+CatalogNamespace *
+catalog_namespace_open(CatalogName name, CatalogAction action)
+{
+	CatalogKind kind = catalog_namespace_kind(name);
+	CatalogObject *object =
+		catalog_open(kind, name, action, catalog_name_is_stock(name));
+
+	if (object == NULL)
+	{
+		CatalogName stock = {CATALOG_STOCK_CATALOG,
+							 name.database ? CATALOG_STOCK_DATABASE : NULL, NULL};
+
+		/* A role that can see no catalog is not told whether there is one. */
+		if (name.database != NULL || catalog_is_administrator(catalog_acting_role()))
+			(void) catalog_create_namespace(stock, (CatalogNamespaceOptions){0}, true);
+		object = catalog_open(kind, name, action, false);
+	}
+	return (CatalogNamespace *) object;
+}
+
+/*
+ * Opens a namespace, creating it and its catalog if need be, for clients that
+ * never create either.  Those have a warehouse of their own, which a default
+ * location would override.
+ */
+CatalogNamespace *
+catalog_namespace_imply(CatalogName name, CatalogAction action)
+{
+	CatalogKind kind = catalog_namespace_kind(name);
+	CatalogObject *object = catalog_open(kind, name, action, true);
+
+	if (object == NULL)
+	{
+		CatalogNamespace implied = {.options.properties = catalog_json_empty(),
+									.is_implied = true};
+		CatalogNamespace *catalog = NULL;
+
+		if (name.database != NULL)
+			catalog = catalog_namespace_imply(catalog_name_parent(name),
+											  CATALOG_CREATE_DATABASE);
+		(void) create(&implied, catalog, catalog ? name.database : name.catalog, true);
+		object = catalog_open(kind, name, action, false);
+	}
+	return (CatalogNamespace *) object;
+}
+
+/* Notes that a client has now asked for an implied namespace in its own right. */
+void
+catalog_namespace_declare(CatalogNamespace *namespace)
+{
+	catalog_require(&namespace->object, CATALOG_ALTER);
+	catalog_execute(
+		"UPDATE catalog_internal.namespaces SET is_implied = false WHERE id = $1",
+		catalog_arg_id(namespace->object.id));
+}
+
+/* The namespace must have been opened for this action. */
+void
+catalog_alter_namespace(CatalogNamespace *namespace, CatalogNamespaceOptions changes,
+						CatalogAction action)
+{
+	CatalogNamespaceOptions options = apply_changes(namespace->options, changes);
+	Jsonb *difference =
+		catalog_json_difference(describe(namespace->options), describe(options));
+	CatalogChange *change;
+
+	if (difference == NULL)
+		return;
+
+	change = catalog_change_begin(action, &namespace->object, difference);
+	catalog_execute(
+		"UPDATE catalog_internal.namespaces"
+		" SET location = $2, comment = $3, properties = $4 WHERE id = $1",
+		catalog_arg_id(namespace->object.id), catalog_arg_text(options.location),
+		catalog_arg_text(options.comment), catalog_arg_jsonb(options.properties));
+	catalog_change_end(change);
+}
+
+/* As in Spark, a lone name that is no database may be a catalog. */
+void
+catalog_use(const char *name)
+{
+	CatalogName database = catalog_name_parse(name, CATALOG_DEPTH_DATABASE);
+	CatalogName lone = catalog_name_parse_beside(name, (CatalogName){"", "", NULL});
+	CatalogName catalog = {lone.database, NULL, NULL};
+	CatalogObject *found =
+		catalog_find(CATALOG_KIND_DATABASE, database, CATALOG_SEE_CURRENT);
+
+	if (found != NULL)
+		catalog_set_defaults(found->name.catalog, found->name.database);
+	else if (catalog_name_is_stock(database))
+		catalog_set_defaults(CATALOG_STOCK_CATALOG, CATALOG_STOCK_DATABASE);
+	else if (*lone.catalog == '\0' &&
+			 (found = catalog_find(CATALOG_KIND_CATALOG, catalog, CATALOG_SEE_CURRENT)))
+		catalog_set_defaults(found->name.catalog, CATALOG_STOCK_DATABASE);
+	else
+		catalog_report_missing(CATALOG_KIND_DATABASE, database, CATALOG_SEE_CURRENT);
+}

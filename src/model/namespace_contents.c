@@ -1,0 +1,193 @@
+/*
+ * namespace_contents.c
+ *		Dropping and renaming namespaces, which involves all that they hold.
+ *
+ * The namespace is locked first, which keeps creators out, and then its contents
+ * in the order of their ids.  A transaction with an old snapshot may not see
+ * something that was created before it won the lock, so it looks again with the
+ * latest snapshot and fails if it missed anything.
+ */
+#include "postgres.h"
+
+#include "access/xact.h"
+#include "utils/memutils.h"
+
+#include "base/json.h"
+#include "model/change.h"
+#include "model/lock.h"
+#include "model/namespace.h"
+#include "model/table.h"
+
+/*
+ * The ids of a catalog's databases, or of a database's tables.  Adding zero keeps
+ * a generic plan from walking the whole primary key for the sake of its order.
+ */
+static List *
+children(const CatalogObject *parent, bool dropped_too, CatalogSight sight)
+{
+	if (parent->kind == CATALOG_KIND_CATALOG)
+		return catalog_query(sight,
+							 "SELECT id FROM catalog_internal.namespaces"
+							 " WHERE catalog_id = $1 AND id <> $1 ORDER BY id + 0",
+							 catalog_arg_id(parent->id));
+	return catalog_query(sight,
+						 "SELECT id FROM catalog_internal.tables"
+						 " WHERE database_name = $1 AND database_id = $2"
+						 "  AND ($3 OR name_key IS NOT NULL) ORDER BY id + 0",
+						 catalog_arg_text(parent->name.database),
+						 catalog_arg_id(parent->id), catalog_arg_bool(dropped_too));
+}
+
+/* Does the database hold a live table or view of this format? */
+bool
+catalog_database_has_format(const CatalogNamespace *database, const char *format)
+{
+	return catalog_query(
+			   database->object.sight,
+			   "SELECT FROM catalog_internal.tables"
+			   " WHERE database_name = $1 AND database_id = $2 AND format = $3"
+			   "  AND name_key IS NOT NULL LIMIT 1",
+			   catalog_arg_text(database->object.name.database),
+			   catalog_arg_id(database->object.id), catalog_arg_text(format)) != NIL;
+}
+
+static void
+require_none_missed(const CatalogObject *parent, List *seen, bool dropped_too)
+{
+	if (IsolationUsesXactSnapshot() &&
+		list_length(children(parent, dropped_too, CATALOG_SEE_LATEST)) !=
+			list_length(seen))
+		catalog_report_conflict(catalog_kind_noun(parent->kind), parent->full_name,
+								NULL);
+}
+
+/* Opens each child, and calls "visit" unless it has meanwhile left the parent. */
+static void
+visit_children(const CatalogObject *parent, List *ids, CatalogAction action,
+			   void (*visit)(CatalogObject *child, const CatalogObject *arg),
+			   const CatalogObject *arg)
+{
+	bool in_catalog = parent->kind == CATALOG_KIND_CATALOG;
+	MemoryContext scratch = AllocSetContextCreate(CurrentMemoryContext, "catalog child",
+												  ALLOCSET_DEFAULT_SIZES);
+	MemoryContext previous = MemoryContextSwitchTo(scratch);
+	ListCell *cell;
+
+	foreach(cell, ids)
+	{
+		CatalogObject *child =
+			catalog_open_id(in_catalog ? CATALOG_KIND_DATABASE : CATALOG_KIND_TABLE,
+							catalog_next_int8(lfirst(cell)), action);
+
+		if (child &&
+			(in_catalog ? child->catalog_id : child->database_id) == parent->id)
+			visit(child, arg);
+		MemoryContextReset(scratch);
+	}
+	MemoryContextSwitchTo(previous);
+	MemoryContextDelete(scratch);
+}
+
+static void drop(const CatalogObject *namespace, bool cascade);
+
+static void
+drop_child(CatalogObject *child, const CatalogObject *unused)
+{
+	if (child->kind == CATALOG_KIND_DATABASE)
+		drop(child, true);
+	else if (!((CatalogTable *) child)->is_dropped)
+		catalog_table_drop((CatalogTable *) child, false);
+}
+
+/* Tables that are dropped with their database can still be undropped. */
+static void
+drop(const CatalogObject *namespace, bool cascade)
+{
+	bool is_catalog = namespace->kind == CATALOG_KIND_CATALOG;
+	List *ids = children(namespace, false, CATALOG_SEE_CURRENT);
+	CatalogChange *change;
+
+	if (ids != NIL && !cascade)
+		ereport(ERROR,
+				(errcode(ERRCODE_DEPENDENT_OBJECTS_STILL_EXIST),
+				 errmsg("%s \"%s\" is not empty", catalog_kind_noun(namespace->kind),
+						namespace->full_name),
+				 errhint("Pass cascade => true to drop what it holds.")));
+
+	change =
+		catalog_change_begin(is_catalog ? CATALOG_DROP_CATALOG : CATALOG_DROP_DATABASE,
+							 namespace, catalog_json_empty());
+	visit_children(namespace, ids,
+				   is_catalog ? CATALOG_DROP_DATABASE : CATALOG_DROP_TABLE, drop_child,
+				   NULL);
+	require_none_missed(namespace, NIL, false);
+	catalog_execute("DELETE FROM catalog_internal.namespaces WHERE id = $1",
+					catalog_arg_id(namespace->id));
+	catalog_change_end(change);
+}
+
+bool
+catalog_drop_namespace(CatalogName name, bool if_exists, bool cascade)
+{
+	CatalogObject *namespace = catalog_open(
+		catalog_namespace_kind(name), name,
+		name.database ? CATALOG_DROP_DATABASE : CATALOG_DROP_CATALOG, if_exists);
+
+	if (namespace != NULL)
+		drop(namespace, cascade);
+	return namespace != NULL;
+}
+
+static void
+write_name(const CatalogObject *database)
+{
+	catalog_execute("UPDATE catalog_internal.namespaces"
+					" SET catalog_id = $2, catalog_name = $3, database_name = $4,"
+					"  full_name = $5, name_key = $6, levels = NULL"
+					" WHERE id = $1",
+					catalog_arg_id(database->id), catalog_arg_id(database->catalog_id),
+					catalog_arg_text(database->name.catalog),
+					catalog_arg_text(database->name.database),
+					catalog_arg_text(database->full_name),
+					catalog_arg_text(catalog_name_key(database->name)));
+}
+
+static void
+move_child(CatalogObject *table, const CatalogObject *database)
+{
+	catalog_object_place(table, database, table->name.object);
+	catalog_table_write_name(table);
+}
+
+/* No location changes. */
+void
+catalog_rename_database(CatalogName name, CatalogName new_name)
+{
+	CatalogNamespace *catalog;
+	CatalogObject *database;
+	CatalogObject renamed;
+	CatalogChange *change;
+	List *ids;
+
+	/* Parents are locked first, but a missing source is the clearer complaint. */
+	if (catalog_find(CATALOG_KIND_DATABASE, name, CATALOG_SEE_CURRENT) == NULL)
+		catalog_report_missing(CATALOG_KIND_DATABASE, name, CATALOG_SEE_CURRENT);
+	catalog =
+		catalog_namespace_open(catalog_name_parent(new_name), CATALOG_CREATE_DATABASE);
+	database =
+		catalog_open(CATALOG_KIND_DATABASE, name, CATALOG_RENAME_DATABASE, false);
+
+	renamed = *database;
+	catalog_object_place(&renamed, &catalog->object, new_name.database);
+	if (strcmp(renamed.full_name, database->full_name) == 0)
+		return;
+
+	change = catalog_change_begin(CATALOG_RENAME_DATABASE, database,
+								  catalog_rename_payload(database, &renamed));
+
+	ids = children(database, true, CATALOG_SEE_CURRENT);
+	require_none_missed(database, ids, true);
+	catalog_claim_name(&renamed, write_name);
+	visit_children(database, ids, CATALOG_RENAME_DATABASE, move_child, &renamed);
+	catalog_change_end(change);
+}

@@ -1,0 +1,403 @@
+/*
+ * partition.c
+ *		One partition in memory: its name, location and properties.
+ *
+ * A stored partition is little more than its key.  The name is derived from the
+ * key, and the default location from the name and the descriptor.
+ */
+#include "postgres.h"
+
+#include "access/xact.h"
+#include "miscadmin.h"
+#include "utils/memutils.h"
+
+#include "base/text.h"
+#include "model/partition_scan.h"
+#include "types/location.h"
+#include "types/properties.h"
+
+static const char *const counter_properties[] = {
+	[CATALOG_ROW_COUNT] = "numRows",
+	[CATALOG_FILE_COUNT] = "numFiles",
+	[CATALOG_TOTAL_BYTES] = "totalSize",
+	[CATALOG_RAW_BYTES] = "rawDataSize",
+	[CATALOG_DDL_TIME] = "transient_lastDdlTime",
+};
+
+/* Reused for every key and name, which are then copied at their true size. */
+static StringInfo
+scratch_buffer(void)
+{
+	static StringInfo buffer = NULL;
+
+	if (buffer == NULL)
+	{
+		MemoryContext previous = MemoryContextSwitchTo(TopMemoryContext);
+
+		buffer = makeStringInfo();
+		MemoryContextSwitchTo(previous);
+	}
+	resetStringInfo(buffer);
+	return buffer;
+}
+
+static char *
+copy_buffer(StringInfo buffer)
+{
+	return memcpy(palloc(buffer->len + 1), buffer->data, buffer->len + 1);
+}
+
+static char *
+format_name(const CatalogPartitionName *parts)
+{
+	StringInfo buffer = scratch_buffer();
+
+	catalog_partition_name_append(buffer, parts);
+	return copy_buffer(buffer);
+}
+
+/* Parses a name, and puts its parts in the order of the table's keys. */
+static void
+parse_name(CatalogTable *table, const char *name, CatalogPartitionName *parts)
+{
+	const CatalogKeySchema *schema = catalog_table_key_schema(table);
+	CatalogPartitionName given;
+
+	catalog_partition_name_parse(name, &given);
+	parts->count = schema->count;
+	memset(parts->keys, 0, schema->count * sizeof(char *));
+
+	for (int i = 0; i < given.count; i++)
+	{
+		int position =
+			i < schema->count && strcmp(given.keys[i], schema->names[i]) == 0 ? i : 0;
+
+		while (position < schema->count &&
+			   strcmp(given.keys[i], schema->names[position]) != 0)
+			position++;
+		if (position == schema->count)
+			ereport(
+				ERROR,
+				(errcode(ERRCODE_UNDEFINED_COLUMN),
+				 errmsg(
+					 "\"%s\" in partition \"%s\" is not a partition key of table \"%s\"",
+					 given.keys[i], name, table->object.full_name)));
+		parts->keys[position] = given.keys[i];
+		parts->values[position] = given.values[i];
+	}
+
+	for (int i = 0; i < schema->count; i++)
+	{
+		if (parts->keys[i] == NULL)
+			ereport(
+				ERROR,
+				(errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
+				 errmsg("partition \"%s\" of table \"%s\" has no value for key \"%s\"",
+						name, table->object.full_name, schema->names[i])));
+	}
+}
+
+/* Sets *misfit to the position of the first value that is not of its type, or -1. */
+static CatalogPartition *
+make_partition(CatalogTable *table, const CatalogPartitionName *parts, int *misfit)
+{
+	CatalogPartition *partition = palloc0(sizeof(CatalogPartition));
+	StringInfo buffer = scratch_buffer();
+
+	*misfit =
+		catalog_key_encode(catalog_table_key_schema(table), parts->values, buffer);
+	partition->key = (CatalogKey){copy_buffer(buffer), buffer->len};
+	partition->name = format_name(parts);
+	partition->descriptor_id = table->descriptor_id;
+	partition->created_at = GetCurrentTransactionStartTimestamp();
+	for (int i = 0; i < CATALOG_COUNTERS; i++)
+		partition->counters[i] = CATALOG_UNKNOWN_COUNT;
+	return partition;
+}
+
+static void
+report_misfit(const CatalogTable *table, const char *name,
+			  const CatalogPartitionName *parts, int position)
+{
+	const CatalogColumn *key = list_nth(table->keys, position);
+
+	ereport(ERROR, (errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
+					errmsg("invalid value \"%s\" in partition \"%s\" of table \"%s\"",
+						   parts->values[position] ? parts->values[position] : "", name,
+						   table->object.full_name),
+					errdetail("Key \"%s\" is of type %s%s.", key->name, key->type,
+							  key->nullable ? "" : " and cannot be null")));
+}
+
+/* A partition to be added, with nothing but defaults. */
+CatalogPartition *
+catalog_partition_new(CatalogTable *table, const char *name)
+{
+	CatalogPartitionName parts;
+	CatalogPartition *partition;
+	int misfit;
+
+	parse_name(table, name, &parts);
+	partition = make_partition(table, &parts, &misfit);
+	for (int i = 0; i < parts.count && misfit < 0; i++)
+	{
+		if (parts.values[i] == NULL &&
+			!((CatalogColumn *) list_nth(table->keys, i))->nullable)
+			misfit = i;
+	}
+	if (misfit >= 0)
+		report_misfit(table, name, &parts, misfit);
+	return partition;
+}
+
+/*
+ * The key and name of a partition to be looked for.  A value of the wrong type
+ * is let through only if an engine did store such a partition.
+ */
+CatalogPartition *
+catalog_partition_sought(CatalogTable *table, const char *name)
+{
+	CatalogPartitionName parts;
+	CatalogPartition *partition;
+	int misfit;
+
+	parse_name(table, name, &parts);
+	partition = make_partition(table, &parts, &misfit);
+	if (misfit >= 0 && catalog_partition_find(table, partition) == NULL)
+		report_misfit(table, name, &parts, misfit);
+	return partition;
+}
+
+/* The values, as spelt.  Since it costs little more, this makes the name too. */
+void
+catalog_partition_decode(CatalogTable *table, CatalogPartition *partition,
+						 CatalogPartitionName *parts)
+{
+	const CatalogKeySchema *schema = catalog_table_key_schema(table);
+
+	parts->count = schema->count;
+	memcpy(parts->keys, schema->names, schema->count * sizeof(char *));
+	catalog_key_decode(schema, partition->key, parts->values);
+	if (partition->name == NULL)
+		partition->name = format_name(parts);
+}
+
+char *
+catalog_partition_name(CatalogTable *table, CatalogPartition *partition)
+{
+	CatalogPartitionName parts;
+
+	if (partition->name == NULL)
+		catalog_partition_decode(table, partition, &parts);
+	return partition->name;
+}
+
+static char *
+default_location(CatalogTable *table, CatalogPartition *partition)
+{
+	char *base = catalog_table_descriptor(table, partition->descriptor_id)->location;
+
+	return base ? catalog_location_join(base, catalog_partition_name(table, partition))
+				: NULL;
+}
+
+char *
+catalog_partition_location(CatalogTable *table, CatalogPartition *partition)
+{
+	return partition->location ? partition->location
+							   : default_location(table, partition);
+}
+
+/* Engines spell out the default location; we do not store it. */
+void
+catalog_partition_set_location(CatalogTable *table, CatalogPartition *partition,
+							   char *location)
+{
+	catalog_location_check(location);
+	partition->location =
+		catalog_same_text(location, default_location(table, partition)) ? NULL
+																		: location;
+}
+
+/* All the properties, counters included; NULL if there are none. */
+Jsonb *
+catalog_partition_properties(const CatalogPartition *partition)
+{
+	CatalogJson *json = NULL;
+
+	for (int i = 0; i < CATALOG_COUNTERS; i++)
+	{
+		if (partition->counters[i] == CATALOG_UNKNOWN_COUNT)
+			continue;
+		if (json == NULL)
+		{
+			json = catalog_json_start();
+			catalog_json_put_members(json, partition->properties);
+		}
+		catalog_json_put_text(json, counter_properties[i],
+							  psprintf("%lld", (long long) partition->counters[i]));
+	}
+	return json ? catalog_json_finish(json) : partition->properties;
+}
+
+/* A property moves to its column only if it would come back spelt the same. */
+static bool
+store_as_counter(CatalogPartition *partition, const CatalogJsonMember *property)
+{
+	for (int i = 0; i < CATALOG_COUNTERS; i++)
+	{
+		if (strcmp(property->key, counter_properties[i]) == 0)
+			return catalog_parse_count(catalog_json_scalar_text(&property->value),
+									   &partition->counters[i]);
+	}
+	return false;
+}
+
+/* Merges a user's changes into the properties. */
+void
+catalog_partition_alter_properties(CatalogPartition *partition, Jsonb *changes)
+{
+	Jsonb *all =
+		catalog_properties_merge(catalog_partition_properties(partition), changes);
+	List *properties = catalog_json_members(&all->root);
+	CatalogJson *rest = NULL;
+	ListCell *cell;
+
+	for (int i = 0; i < CATALOG_COUNTERS; i++)
+		partition->counters[i] = CATALOG_UNKNOWN_COUNT;
+	foreach(cell, properties)
+	{
+		CatalogJsonMember *property = lfirst(cell);
+
+		if (store_as_counter(partition, property))
+			continue;
+		if (rest == NULL)
+			rest = catalog_json_start();
+		catalog_json_put(rest, property->key, &property->value);
+	}
+	partition->properties = rest ? catalog_json_finish(rest) : NULL;
+}
+
+static int
+compare_keys(const ListCell *a, const ListCell *b)
+{
+	CHECK_FOR_INTERRUPTS();
+	return catalog_key_compare(((CatalogPartition *) lfirst(a))->key,
+							   ((CatalogPartition *) lfirst(b))->key);
+}
+
+/*
+ * Sorts by key, which also keeps overlapping batches from deadlocking, and
+ * removes repeats.  Sets *repeat, if given, to one of those or to NULL.
+ */
+List *
+catalog_partitions_sort(List *partitions, CatalogPartition **repeat)
+{
+	int kept = 0;
+	ListCell *cell;
+
+	if (repeat != NULL)
+		*repeat = NULL;
+	list_sort(partitions, compare_keys);
+	foreach(cell, partitions)
+	{
+		if (kept == 0 || compare_keys(list_nth_cell(partitions, kept - 1), cell) != 0)
+			lfirst(list_nth_cell(partitions, kept++)) = lfirst(cell);
+		else if (repeat != NULL)
+			*repeat = lfirst(cell);
+	}
+	return list_truncate(partitions, kept);
+}
+
+void
+catalog_partitions_put_names(CatalogJson *json, const char *key, CatalogTable *table,
+							 List *partitions)
+{
+	ListCell *cell;
+
+	catalog_json_begin_array(json, key);
+	foreach(cell, partitions)
+	{
+		CHECK_FOR_INTERRUPTS();
+		catalog_json_put_text(json, NULL, catalog_partition_name(table, lfirst(cell)));
+	}
+	catalog_json_end_array(json);
+}
+
+static bool
+lies_elsewhere(const CatalogTable *table, const CatalogPartition *partition)
+{
+	return partition->location != NULL ||
+		   partition->descriptor_id != table->descriptor_id;
+}
+
+static bool
+has_properties(const CatalogPartition *partition)
+{
+	for (int i = 0; i < CATALOG_COUNTERS; i++)
+	{
+		if (partition->counters[i] != CATALOG_UNKNOWN_COUNT)
+			return true;
+	}
+	return partition->properties != NULL;
+}
+
+/*
+ * Starts the payload of a batch's event.  To keep that small, "locations" and
+ * "properties" are there only if some partition has more than the default.
+ */
+CatalogJson *
+catalog_partitions_payload(CatalogTable *table, List *partitions)
+{
+	CatalogJson *json = catalog_json_start();
+	bool any_location = false;
+	bool any_properties = false;
+	ListCell *cell;
+
+	catalog_partitions_put_names(json, "partitions", table, partitions);
+	catalog_json_put_text(json, "table_location",
+						  catalog_table_own_descriptor(table)->location);
+	foreach(cell, partitions)
+	{
+		any_location |= lies_elsewhere(table, lfirst(cell));
+		any_properties |= has_properties(lfirst(cell));
+	}
+
+	if (any_location)
+	{
+		catalog_json_begin_array(json, "locations");
+		foreach(cell, partitions)
+			catalog_json_put_text(json, NULL,
+								  lies_elsewhere(table, lfirst(cell))
+									  ? catalog_partition_location(table, lfirst(cell))
+									  : NULL);
+		catalog_json_end_array(json);
+	}
+	if (any_properties)
+	{
+		catalog_json_begin_array(json, "properties");
+		foreach(cell, partitions)
+			catalog_json_put_jsonb(json, NULL,
+								   catalog_partition_properties(lfirst(cell)));
+		catalog_json_end_array(json);
+	}
+	return json;
+}
+
+void
+catalog_partition_report_missing(CatalogTable *table, CatalogPartition *partition)
+{
+	ereport(ERROR, (errcode(ERRCODE_UNDEFINED_OBJECT),
+					errmsg("partition \"%s\" of table \"%s\" does not exist",
+						   catalog_partition_name(table, partition),
+						   table->object.full_name)));
+}
+
+void
+catalog_partition_report_duplicate(CatalogTable *table, CatalogPartition *partition)
+{
+	ereport(ERROR, (errcode(ERRCODE_DUPLICATE_OBJECT),
+					errmsg("partition \"%s\" of table \"%s\" already exists",
+						   catalog_partition_name(table, partition),
+						   table->object.full_name)));
+}

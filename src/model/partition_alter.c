@@ -1,0 +1,197 @@
+/*
+ * partition_alter.c
+ *		Changing partitions that exist.
+ */
+#include "postgres.h"
+
+#include "access/xact.h"
+#include "miscadmin.h"
+#include "utils/memutils.h"
+
+#include "model/change.h"
+#include "model/lock.h"
+#include "model/partition_chunk.h"
+#include "model/partition_row.h"
+#include "model/partition_scan.h"
+
+#define REKEY_BATCH 1000
+
+/* Finds a partition of a table that is open for writing, and locks its row. */
+CatalogPartition *
+catalog_partition_open(CatalogTable *table, const char *name)
+{
+	CatalogPartition *sought = catalog_partition_sought(table, name);
+
+	for (;;)
+	{
+		CatalogPartition *partition = catalog_partition_find(table, sought);
+
+		if (partition == NULL)
+			catalog_partition_report_missing(table, sought);
+		if (catalog_lock_row("partitions", &partition->row, CATALOG_LOCK_EXCLUSIVE))
+			return partition;
+		if (IsolationUsesXactSnapshot())
+			catalog_report_conflict("partition", sought->name, NULL);
+		CHECK_FOR_INTERRUPTS();
+	}
+}
+
+static Jsonb *
+describe(CatalogTable *table, CatalogPartition *partition, Jsonb *storage)
+{
+	CatalogJson *json = catalog_json_start();
+	Jsonb *properties = catalog_partition_properties(partition);
+
+	catalog_json_put_text(json, "location",
+						  catalog_partition_location(table, partition));
+	catalog_json_put_jsonb(json, "properties",
+						   properties ? properties : catalog_json_empty());
+	catalog_json_put_jsonb(json, "storage", storage);
+	return catalog_json_finish(json);
+}
+
+void
+catalog_alter_partition(CatalogName name, const char *partition_name,
+						CatalogPartitionOptions options)
+{
+	CatalogTable *table = catalog_table_open(name, CATALOG_ALTER_PARTITION, false);
+	CatalogPartition *partition = catalog_partition_open(table, partition_name);
+	CatalogDescriptor descriptor =
+		catalog_altered_descriptor(table, partition->descriptor_id, options.storage);
+	Jsonb *before = describe(table, partition,
+							 catalog_table_descriptor(table, descriptor.id)->storage);
+	CatalogJson *payload = catalog_json_start();
+	Jsonb *difference;
+	CatalogChange *change;
+
+	if (options.location != NULL)
+		catalog_partition_set_location(table, partition, options.location);
+	if (options.properties != NULL)
+		catalog_partition_alter_properties(partition, options.properties);
+	difference =
+		catalog_json_difference(before, describe(table, partition, descriptor.storage));
+	if (difference == NULL)
+		return;
+
+	catalog_json_put_members(payload, difference);
+	catalog_json_put_text(payload, "partition", partition->name);
+	change = catalog_change_begin(CATALOG_ALTER_PARTITION, &table->object,
+								  catalog_json_finish(payload));
+	if (options.storage != NULL)
+		catalog_descriptor_intern(table->object.id, &descriptor);
+	partition->descriptor_id = descriptor.id;
+	catalog_partition_update(table, partition);
+	catalog_change_end(change);
+}
+
+/* A delete and an insert, so that no update ever changes a key. */
+void
+catalog_rename_partition(CatalogName name, const char *old_name, const char *new_name)
+{
+	CatalogTable *table = catalog_table_open(name, CATALOG_RENAME_PARTITION, false);
+	CatalogPartition *target = catalog_partition_new(table, new_name);
+	CatalogPartition *partition = catalog_partition_open(table, old_name);
+	char *location = catalog_partition_location(table, partition);
+	CatalogPartition renamed = *partition;
+	CatalogJson *payload = catalog_json_start();
+	CatalogChange *change;
+
+	if (catalog_key_compare(partition->key, target->key) == 0)
+		catalog_partition_report_duplicate(table, target);
+	renamed.key = target->key;
+	renamed.name = target->name;
+	if (location != NULL)
+		catalog_partition_set_location(table, &renamed, location);
+
+	catalog_json_put_text(payload, "partition", partition->name);
+	catalog_json_put_text(payload, "new_partition", renamed.name);
+	catalog_json_put_text(payload, "location", location);
+	change = catalog_change_begin(CATALOG_RENAME_PARTITION, &table->object,
+								  catalog_json_finish(payload));
+	(void) catalog_partitions_delete(table, list_make1(partition));
+	catalog_partitions_insert(table, list_make1(&renamed));
+	catalog_change_end(change);
+}
+
+/* Has it any, live or dropped?  The caller must hold the exclusive lock. */
+bool
+catalog_table_has_partitions(CatalogTable *table)
+{
+	return table->keys != NIL &&
+		   (catalog_partitions_exist_now(table, NULL) ||
+			catalog_query(CATALOG_SEE_LATEST,
+						  "SELECT FROM catalog_internal.dropped_partitions"
+						  " WHERE table_id = $1 LIMIT 1",
+						  catalog_arg_id(table->object.id)) != NIL);
+}
+
+/* Every spelling has an encoding under every type, so nothing can be lost. */
+static List *
+reencode(CatalogTable *table, List *partitions, const CatalogKeySchema *schema)
+{
+	ListCell *cell;
+
+	foreach(cell, partitions)
+	{
+		CatalogPartition *partition = lfirst(cell);
+		CatalogPartitionName parts;
+		StringInfoData key;
+
+		catalog_partition_decode(table, partition, &parts);
+		initStringInfo(&key);
+		(void) catalog_key_encode(schema, parts.values, &key);
+		partition->key = (CatalogKey){key.data, key.len};
+	}
+	return partitions;
+}
+
+static void
+rekey_chunk(CatalogTable *table, CatalogChunk *chunk, void *schema)
+{
+	(void) reencode(table, chunk->partitions, schema);
+	catalog_chunk_update(table, chunk);
+}
+
+static bool
+delete_one(CatalogTable *table, CatalogPartition *partition, void *unused)
+{
+	(void) catalog_partitions_delete(table, list_make1(partition));
+	return true;
+}
+
+/*
+ * Rewrites the keys of all partitions, live and dropped, if the new types encode
+ * them otherwise.  The caller holds the exclusive lock and records the event.
+ */
+void
+catalog_rekey_partitions(CatalogTable *table, const CatalogKeySchema *schema)
+{
+	MemoryContext scratch;
+	MemoryContext previous;
+	CatalogScan *old_rows;
+	List *batch;
+
+	if (catalog_key_schemas_encode_alike(catalog_table_key_schema(table), schema))
+		return;
+
+	/* A key that an old snapshot missed would be left unreadable. */
+	table->object.sight = CATALOG_SEE_LATEST;
+
+	/* All old keys go first, since a new one might have the bytes of one of them. */
+	old_rows = catalog_scan_begin(table, NULL, NULL);
+	catalog_scan_visit(catalog_scan_begin(table, NULL, NULL), delete_one, NULL);
+
+	scratch = AllocSetContextCreate(CurrentMemoryContext, "catalog rekey",
+									ALLOCSET_DEFAULT_SIZES);
+	previous = MemoryContextSwitchTo(scratch);
+	while ((batch = catalog_scan_take(old_rows, REKEY_BATCH)) != NIL)
+	{
+		catalog_partitions_insert(table, reencode(table, batch, schema));
+		MemoryContextReset(scratch);
+	}
+	MemoryContextSwitchTo(previous);
+	MemoryContextDelete(scratch);
+	catalog_scan_end(old_rows);
+
+	catalog_chunks_visit(table, rekey_chunk, unconstify(CatalogKeySchema *, schema));
+}

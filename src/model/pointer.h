@@ -1,0 +1,39 @@
+/*
+ * pointer.h
+ *		Tables whose state is a pointer to a metadata file.
+ */
+#ifndef CATALOG_POINTER_H
+#define CATALOG_POINTER_H
+
+#include "model/change.h"
+#include "model/table.h"
+
+#define CATALOG_ICEBERG "iceberg"
+
+/* One table's part of a commit. */
+typedef struct CatalogCommit
+{
+	CatalogName name;
+	char *expected;
+	char *metadata_location;
+	Jsonb *properties; /* changes, or NULL */
+
+	int64 version; /* the result */
+
+	/* Private to pointer.c. */
+	CatalogTable *table;
+} CatalogCommit;
+
+extern CatalogTableDefinition *catalog_pointer_definition(char *metadata_location,
+														  const char *format,
+														  Jsonb *properties);
+extern int64 catalog_register_table(CatalogName name,
+									CatalogTableDefinition *definition,
+									bool if_not_exists);
+extern void catalog_commit_tables(List *commits, bool replay_is_error);
+extern int64 catalog_rollback_table(CatalogName name, int64 version);
+extern void catalog_pointer_write(const CatalogTable *table,
+								  const char *metadata_location, const char *operation);
+extern void catalog_pointer_move(CatalogTable *table, char *metadata_location);
+
+#endif /* CATALOG_POINTER_H */

@@ -1,0 +1,264 @@
+/*
+ * relocate.c
+ *		Rewriting locations after a lake has moved.
+ *
+ * Dropped tables and partitions move too, so that an undrop finds its files, but
+ * they are not counted.  No file is read or written.
+ */
+#include "postgres.h"
+
+#include "access/xact.h"
+#include "utils/memutils.h"
+
+#include "base/json.h"
+#include "model/access.h"
+#include "model/history.h"
+#include "model/lock.h"
+#include "model/partition_chunk.h"
+#include "model/partition_row.h"
+#include "model/partition_scan.h"
+#include "model/pointer.h"
+#include "model/relocate.h"
+#include "types/location.h"
+
+typedef struct Relocation
+{
+	const char *old_prefix;
+	const char *new_prefix;
+	bool dry_run;
+	bool write;	  /* false while we only look at a table */
+	bool changed; /* is there anything to write for this table? */
+	int64 count;  /* of its live partitions that move */
+} Relocation;
+
+static char *
+rebase(const Relocation *relocation, const char *location)
+{
+	return catalog_location_rebase(location, relocation->old_prefix,
+								   relocation->new_prefix);
+}
+
+/* Returns whether the partition's own row must change, and sets *moves. */
+static bool
+move_partition(Relocation *relocation, CatalogTable *table, CatalogPartition *partition,
+			   bool *moves)
+{
+	char *moved = rebase(relocation, catalog_partition_location(table, partition));
+	char *base = catalog_table_descriptor(table, partition->descriptor_id)->location;
+
+	*moves = moved != NULL;
+	if (moved == NULL ||
+		(partition->location == NULL && rebase(relocation, base) != NULL))
+		return false;
+	partition->location = moved;
+	relocation->changed = true;
+	return true;
+}
+
+static bool
+visit_partition(CatalogTable *table, CatalogPartition *partition, void *arg)
+{
+	Relocation *relocation = arg;
+	bool moves;
+
+	if (move_partition(relocation, table, partition, &moves) && relocation->write)
+		catalog_partition_update(table, partition);
+	relocation->count += moves;
+	return true;
+}
+
+static void
+visit_chunk(CatalogTable *table, CatalogChunk *chunk, void *arg)
+{
+	Relocation *relocation = arg;
+	bool changed = false;
+	bool moves;
+	ListCell *cell;
+
+	foreach(cell, chunk->partitions)
+		changed |= move_partition(relocation, table, lfirst(cell), &moves);
+	if (changed && relocation->write)
+		catalog_chunk_update(table, chunk);
+}
+
+/* Spark repeats a table's location among its SerDe's properties. */
+static Jsonb *
+move_storage(Relocation *relocation, Jsonb *storage)
+{
+	Jsonb *properties = catalog_json_get_jsonb(storage, "serde_properties");
+	char *path = rebase(relocation, catalog_json_get_text(properties, "path"));
+	Jsonb *skewed = catalog_json_get_jsonb(storage, "skewed_locations");
+	CatalogJson *json = catalog_json_start();
+
+	catalog_json_put_members(json, storage);
+	if (path != NULL)
+	{
+		catalog_json_begin_object(json, "serde_properties");
+		catalog_json_put_members(json, properties);
+		catalog_json_put_text(json, "path", path);
+		catalog_json_end_object(json);
+	}
+	if (skewed != NULL)
+	{
+		List *locations = catalog_json_members(&skewed->root);
+		ListCell *cell;
+
+		catalog_json_begin_array(json, "skewed_locations");
+		foreach(cell, locations)
+		{
+			char *location =
+				catalog_json_scalar_text(&((CatalogJsonMember *) lfirst(cell))->value);
+			char *moved = rebase(relocation, location);
+
+			catalog_json_put_text(json, NULL, moved ? moved : location);
+		}
+		catalog_json_end_array(json);
+	}
+	return catalog_json_finish(json);
+}
+
+/* Descriptors go last, since partitions' old locations are derived from them. */
+static void
+visit_table(Relocation *relocation, CatalogTable *table)
+{
+	List *descriptors = catalog_descriptors_of(table->object.id, table->object.sight);
+	ListCell *cell;
+
+	relocation->changed = false;
+	relocation->count = 0;
+	if (table->keys != NIL)
+	{
+		catalog_scan_visit(catalog_scan_begin(table, NULL, NULL), visit_partition,
+						   relocation);
+		catalog_chunks_visit(table, visit_chunk, relocation);
+	}
+
+	foreach(cell, descriptors)
+	{
+		CatalogDescriptor *descriptor = lfirst(cell);
+		char *location = rebase(relocation, descriptor->location);
+		Jsonb *storage = move_storage(relocation, descriptor->storage);
+
+		if (location == NULL && catalog_json_equal(storage, descriptor->storage))
+			continue;
+		relocation->changed = true;
+		descriptor->location = location ? location : descriptor->location;
+		descriptor->storage = storage;
+		if (relocation->write)
+			catalog_descriptor_update(descriptor);
+	}
+}
+
+static Jsonb *
+describe(const Relocation *relocation)
+{
+	CatalogJson *json = catalog_json_start();
+
+	catalog_json_put_text(json, "old_prefix", relocation->old_prefix);
+	catalog_json_put_text(json, "new_prefix", relocation->new_prefix);
+	return catalog_json_finish(json);
+}
+
+static int64
+relocate_table(Relocation *relocation, CatalogTable *table)
+{
+	char *pointer = rebase(relocation, table->metadata_location);
+	bool moves = pointer != NULL ||
+				 rebase(relocation, catalog_table_own_descriptor(table)->location);
+
+	/* Partitions that an old snapshot misses must move with the rest. */
+	if (!relocation->dry_run)
+		table->object.sight = CATALOG_SEE_LATEST;
+	relocation->write = false;
+	visit_table(relocation, table);
+
+	if (!relocation->dry_run && (relocation->changed || moves))
+	{
+		CatalogChange *change = catalog_change_begin(CATALOG_RELOCATE, &table->object,
+													 describe(relocation));
+
+		relocation->write = true;
+		visit_table(relocation, table);
+		if (pointer != NULL)
+			catalog_pointer_write(table, pointer, "relocate");
+		else if (moves)
+			catalog_history_note_change(table, CATALOG_RELOCATE, change->payload);
+		catalog_table_touch(table);
+		catalog_change_end(change);
+	}
+	return table->is_dropped ? 0 : moves + relocation->count;
+}
+
+static int64
+relocate_namespace(const Relocation *relocation, CatalogNamespace *namespace)
+{
+	CatalogNamespaceOptions changes = {rebase(relocation, namespace->options.location)};
+
+	if (changes.location != NULL && !relocation->dry_run)
+		catalog_alter_namespace(namespace, changes, CATALOG_RELOCATE);
+	return changes.location != NULL;
+}
+
+/* Each object that may hold such a location, as its kind and id, in lock order. */
+static List *
+candidates(const char *prefix)
+{
+	return catalog_query_bulk(
+		CATALOG_SEE_LATEST,
+		"SELECT CASE WHEN id = catalog_id THEN $2 ELSE $3 END, id"
+		" FROM catalog_internal.namespaces WHERE catalog_internal.location_within(location, $1)"
+		" UNION SELECT $4, id FROM catalog_internal.tables"
+		" WHERE catalog_internal.location_within(metadata_location, $1)"
+		" UNION SELECT $4, table_id FROM catalog_internal.descriptors"
+		" WHERE catalog_internal.location_within(location, $1)"
+		"  OR catalog_internal.location_within($1, location)"
+		"  OR catalog_internal.location_within(storage #>> '{serde_properties,path}', $1)"
+		"  OR storage ? 'skewed_locations'"
+		" UNION SELECT $4, table_id FROM catalog_internal.partitions"
+		" WHERE location IS NOT NULL AND catalog_internal.location_within(location, $1)"
+		" UNION SELECT $4, table_id FROM catalog_internal.dropped_partitions"
+		" WHERE starts_with(common_location, $5) OR starts_with($5, common_location)"
+		" ORDER BY 1, 2",
+		catalog_arg_text(prefix), catalog_arg_int4(CATALOG_KIND_CATALOG),
+		catalog_arg_int4(CATALOG_KIND_DATABASE), catalog_arg_int4(CATALOG_KIND_TABLE),
+		catalog_arg_text(catalog_location_canonical(prefix)));
+}
+
+/* Returns how many catalogs, databases, tables and partitions move. */
+int64
+catalog_relocate(const char *old_prefix, const char *new_prefix, bool dry_run)
+{
+	Relocation relocation = {old_prefix, new_prefix, dry_run};
+	MemoryContext scratch;
+	MemoryContext previous;
+	List *objects;
+	ListCell *cell;
+	int64 count = 0;
+
+	catalog_require_administrator("relocate");
+	catalog_location_check(old_prefix);
+	catalog_location_check(new_prefix);
+	objects = candidates(old_prefix);
+
+	scratch = AllocSetContextCreate(CurrentMemoryContext, "catalog relocate",
+									ALLOCSET_DEFAULT_SIZES);
+	previous = MemoryContextSwitchTo(scratch);
+	foreach(cell, objects)
+	{
+		CatalogKind kind = (CatalogKind) catalog_next_int4(lfirst(cell));
+		int64 id = catalog_next_int8(lfirst(cell));
+		CatalogObject *object = dry_run ? catalog_find_id(kind, id, CATALOG_SEE_CURRENT)
+										: catalog_open_id(kind, id, CATALOG_RELOCATE);
+
+		if (object == NULL && !dry_run && IsolationUsesXactSnapshot())
+			catalog_report_conflict("location", old_prefix, NULL);
+		if (object != NULL && kind == CATALOG_KIND_TABLE)
+			count += relocate_table(&relocation, (CatalogTable *) object);
+		else if (object != NULL)
+			count += relocate_namespace(&relocation, (CatalogNamespace *) object);
+		MemoryContextReset(scratch);
+	}
+	MemoryContextSwitchTo(previous);
+	MemoryContextDelete(scratch);
+	return count;
+}

@@ -1,0 +1,11 @@
+/*
+ * relocate.h
+ *		Rewriting locations after a lake has moved.
+ */
+#ifndef CATALOG_RELOCATE_H
+#define CATALOG_RELOCATE_H
+
+extern int64 catalog_relocate(const char *old_prefix, const char *new_prefix,
+							  bool dry_run);
+
+#endif /* CATALOG_RELOCATE_H */

@@ -1,0 +1,141 @@
+/*
+ * table.h
+ *		Tables and views.
+ */
+#ifndef CATALOG_TABLE_H
+#define CATALOG_TABLE_H
+
+#include "utils/hsearch.h"
+
+#include "model/descriptor.h"
+#include "model/namespace.h"
+#include "types/key.h"
+
+typedef enum CatalogTableType
+{
+	CATALOG_MANAGED_TABLE,
+	CATALOG_EXTERNAL_TABLE,
+	CATALOG_VIEW,
+	CATALOG_MATERIALIZED_VIEW
+} CatalogTableType;
+
+/* A table's row.  What is large or kept elsewhere is read on demand. */
+typedef struct CatalogTable
+{
+	CatalogObject object;
+	bool is_dropped;
+	CatalogTableType type;
+	int64 version;
+	int64 descriptor_id;
+	char *format;
+	char *metadata_location; /* NULL for a Hive table */
+	List *keys;				 /* of CatalogColumn */
+
+	/* Private to table.c. */
+	MemoryContext context;
+	Datum comment;
+	Datum properties;
+	CatalogKeySchema *key_schema;
+	CatalogDescriptor *descriptor;
+	HTAB *other_descriptors;
+} CatalogTable;
+
+/* All that creating a table sets, and that altering it can change. */
+typedef struct CatalogTableDefinition
+{
+	CatalogTableType type;
+	char *format;
+	char *location;
+	List *columns;
+	List *keys;
+	Jsonb *storage;
+	char *comment;
+	Jsonb *properties;
+	char *metadata_location;
+	char *previous_metadata_location; /* of a table that is registered */
+
+	/* Set if the change renames a column, so that references can follow it. */
+	const char *renamed_from;
+	const char *renamed_to;
+} CatalogTableDefinition;
+
+/* The optional arguments of create_table and alter_table. */
+typedef struct CatalogTableOptions
+{
+	char *location;
+	char *comment;
+	Jsonb *properties;
+	Jsonb *storage;
+	bool has_external;
+	bool external;
+} CatalogTableOptions;
+
+/* table.c */
+extern CatalogObject *catalog_table_fetch(const char *name_key, int64 id,
+										  CatalogSight sight);
+extern const char *catalog_table_type_name(CatalogTableType type);
+extern Jsonb *catalog_table_properties(CatalogTable *table);
+extern CatalogKeySchema *catalog_table_key_schema(CatalogTable *table);
+extern CatalogDescriptor *catalog_table_descriptor(CatalogTable *table, int64 id);
+extern List *catalog_table_columns(CatalogTable *table);
+extern CatalogTableDefinition *catalog_table_definition(CatalogTable *table);
+extern char *catalog_table_pointer_detail(const CatalogTable *table);
+extern void catalog_table_require_hive(const CatalogTable *table);
+extern void catalog_table_touch(const CatalogTable *table);
+
+/* table_define.c */
+extern bool catalog_table_create(const CatalogNamespace *database, char *name,
+								 CatalogTableDefinition *definition,
+								 bool if_not_exists);
+extern void catalog_table_redefine(CatalogTable *table,
+								   const CatalogTableDefinition *definition);
+extern void catalog_table_check_properties(const CatalogTable *table, Jsonb *before,
+										   Jsonb *after);
+
+/* table_alter.c */
+extern CatalogColumn *catalog_definition_column(
+	const char *table_name, const CatalogTableDefinition *definition, const char *name);
+extern Jsonb *catalog_altered_storage(const char *table_name, List *columns,
+									  Jsonb *storage, Jsonb *changes);
+extern bool catalog_create_table(CatalogName name, CatalogTableDefinition *definition,
+								 CatalogTableOptions options, bool if_not_exists);
+extern void catalog_alter_table(CatalogName name, CatalogTableOptions options);
+extern void catalog_add_columns(CatalogName name, List *columns);
+extern void catalog_drop_column(CatalogName name, const char *column_name);
+extern void catalog_alter_column(CatalogName name, const char *column_name,
+								 CatalogColumn changes);
+
+/* table_name.c */
+extern void catalog_table_write_name(const CatalogObject *table);
+extern void catalog_table_rename(CatalogTable *table, const CatalogNamespace *database,
+								 char *name);
+extern void catalog_table_drop(CatalogTable *table, bool purge);
+extern void catalog_rename_table(CatalogName name, CatalogName new_name);
+extern bool catalog_drop_table(CatalogName name, bool if_exists, bool purge);
+extern void catalog_undrop_table(CatalogName name, const CatalogName *new_name);
+
+static inline CatalogTable *
+catalog_table_get(CatalogName name)
+{
+	return (CatalogTable *) catalog_get(CATALOG_KIND_TABLE, name, false);
+}
+
+static inline CatalogTable *
+catalog_table_open(CatalogName name, CatalogAction action, bool missing_ok)
+{
+	return (CatalogTable *) catalog_open(CATALOG_KIND_TABLE, name, action, missing_ok);
+}
+
+static inline CatalogDescriptor *
+catalog_table_own_descriptor(CatalogTable *table)
+{
+	return catalog_table_descriptor(table, table->descriptor_id);
+}
+
+static inline bool
+catalog_is_view(CatalogTableType type)
+{
+	return type == CATALOG_VIEW || type == CATALOG_MATERIALIZED_VIEW;
+}
+
+#endif /* CATALOG_TABLE_H */

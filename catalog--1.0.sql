@@ -350,3 +350,614 @@ CREATE OPERATOR pg_catalog.@> (
 );
 COMMENT ON OPERATOR pg_catalog.@> (catalog.partition_spec, catalog.partition_spec)
 	IS 'has all the keys of, with the same values';
+
+-- Locations
+
+CREATE FUNCTION catalog_internal.location_key(location text) RETURNS bytea
+    AS 'MODULE_PATHNAME', 'catalog_sql_location_key'
+    LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+
+CREATE FUNCTION catalog_internal.location_within(location text, ancestor text) RETURNS boolean
+    AS 'MODULE_PATHNAME', 'catalog_sql_location_within'
+    LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+
+REVOKE EXECUTE ON FUNCTION catalog_internal.location_key, catalog_internal.location_within
+    FROM PUBLIC;
+
+-- References to roles
+
+CREATE TYPE catalog_internal.role_ref;
+
+CREATE FUNCTION catalog_internal.role_ref_in(cstring) RETURNS catalog_internal.role_ref
+    AS 'MODULE_PATHNAME', 'catalog_role_ref_in' LANGUAGE c STABLE STRICT PARALLEL SAFE;
+
+CREATE FUNCTION catalog_internal.role_ref_out(catalog_internal.role_ref) RETURNS cstring
+    AS 'MODULE_PATHNAME', 'catalog_role_ref_out' LANGUAGE c STABLE STRICT PARALLEL SAFE;
+
+CREATE TYPE catalog_internal.role_ref (
+    INPUT = catalog_internal.role_ref_in,
+    OUTPUT = catalog_internal.role_ref_out,
+    LIKE = oid
+);
+
+CREATE CAST (catalog_internal.role_ref AS oid) WITHOUT FUNCTION AS IMPLICIT;
+CREATE CAST (oid AS catalog_internal.role_ref) WITHOUT FUNCTION AS ASSIGNMENT;
+
+CREATE FUNCTION catalog_internal.role_name(catalog_internal.role_ref) RETURNS text
+    AS 'MODULE_PATHNAME', 'catalog_role_ref_name' LANGUAGE c STABLE STRICT PARALLEL SAFE;
+
+-- The private tables
+--
+-- So that pg_restore can load them in any order and in parallel, they have no
+-- foreign keys, triggers or seed rows.  The model keeps the references whole and
+-- check_integrity() verifies them.  "engine_fields" holds what an engine stores
+-- and must get back, but what means nothing to the catalog.
+
+CREATE SEQUENCE catalog_internal.ids;
+
+-- Catalogs and databases.  A catalog is its own catalog_id.
+CREATE TABLE catalog_internal.namespaces (
+    id              bigint PRIMARY KEY,
+    catalog_id      bigint NOT NULL,
+    created_at      timestamptz NOT NULL,
+    owner           catalog_internal.role_ref NOT NULL,
+    is_implied      boolean NOT NULL,       -- came into being as some table's parent
+    catalog_name    text COLLATE "C" NOT NULL,
+    database_name   text COLLATE "C",       -- NULL for a catalog
+    full_name       text COLLATE "C" NOT NULL,
+    name_key        text COLLATE "C" NOT NULL UNIQUE,
+    levels          text[],                 -- NULL if the name splits into them at dots
+    location        text,
+    comment         text,
+    properties      jsonb NOT NULL,
+    engine_fields   jsonb
+);
+CREATE INDEX ON catalog_internal.namespaces (full_name);
+CREATE INDEX ON catalog_internal.namespaces (database_name);
+CREATE INDEX ON catalog_internal.namespaces (catalog_id);
+CREATE INDEX ON catalog_internal.namespaces (catalog_internal.location_key(location))
+    WHERE location IS NOT NULL;
+
+-- Tables and views, live and dropped.  Each repeats the names of its parents, so
+-- that one index probe finds it and so that it can outlast them when dropped.
+-- No column that a commit changes is indexed, and pages keep room for the update.
+CREATE TABLE catalog_internal.tables (
+    id              bigint PRIMARY KEY,
+    catalog_id      bigint NOT NULL,
+    database_id     bigint NOT NULL,
+    descriptor_id   bigint NOT NULL,
+    version         bigint NOT NULL,
+    created_at      timestamptz NOT NULL,
+    owner           catalog_internal.role_ref NOT NULL,
+    key_version     integer NOT NULL,       -- of the encoding of its partitions' keys
+    catalog_name    text COLLATE "C" NOT NULL,
+    database_name   text COLLATE "C" NOT NULL,
+    table_name      text COLLATE "C" NOT NULL,
+    full_name       text COLLATE "C" NOT NULL,
+    name_key        text COLLATE "C" UNIQUE,    -- NULL once dropped
+    table_type      text NOT NULL,
+    format          text,
+    metadata_location           text,       -- NULL for a Hive table
+    previous_metadata_location  text,
+    key_names       text[] NOT NULL,        -- the partition keys, as in column_lists
+    key_types       text[] NOT NULL,
+    key_nullable    boolean[] NOT NULL,
+    key_comments    text[] NOT NULL,
+    comment         text,
+    properties      jsonb NOT NULL,
+    engine_fields   jsonb
+) WITH (fillfactor = 50);
+CREATE INDEX ON catalog_internal.tables (full_name);
+CREATE INDEX ON catalog_internal.tables (table_name, database_name);
+CREATE INDEX ON catalog_internal.tables (database_name);
+
+-- One row for each dropped table.  The table's own rows stay until it expires.
+CREATE TABLE catalog_internal.dropped_tables (
+    table_id        bigint PRIMARY KEY,
+    drop_id         bigint NOT NULL,        -- orders the drops of one name
+    dropped_at      timestamptz NOT NULL,
+    expires_at      timestamptz NOT NULL,
+    dropped_by      text NOT NULL,
+    name_key        text COLLATE "C" NOT NULL
+);
+CREATE INDEX ON catalog_internal.dropped_tables (name_key, drop_id);
+CREATE INDEX ON catalog_internal.dropped_tables (expires_at);
+
+-- A list of columns, shared by the descriptors of one table.
+CREATE TABLE catalog_internal.column_lists (
+    id              bigint PRIMARY KEY,
+    table_id        bigint NOT NULL,
+    names           text[] NOT NULL,
+    types           text[] NOT NULL,        -- as spelt, which engines must get back
+    nullable        boolean[] NOT NULL,
+    comments        text[] NOT NULL
+);
+CREATE INDEX ON catalog_internal.column_lists (table_id);
+
+-- Where files are and how to read them.  A table points to one descriptor and a
+-- new partition to the same.  Altering the table gives it another, which leaves
+-- the existing partitions as they were without touching them.
+CREATE TABLE catalog_internal.descriptors (
+    id              bigint PRIMARY KEY,
+    table_id        bigint NOT NULL,
+    columns_id      bigint,
+    engine_columns_id bigint,               -- stand-ins, if an engine stored such
+    location        text,
+    storage         jsonb NOT NULL
+);
+CREATE INDEX ON catalog_internal.descriptors (table_id);
+CREATE INDEX ON catalog_internal.descriptors (catalog_internal.location_key(location))
+    WHERE location IS NOT NULL;
+
+-- partition_row.c knows these columns by number: add new ones at the end only.
+CREATE TABLE catalog_internal.partitions (
+    table_id        bigint NOT NULL,
+    descriptor_id   bigint NOT NULL,
+    created_at      timestamptz NOT NULL,
+    key             bytea NOT NULL,
+    location        text,                   -- NULL for <descriptor's location>/<name>
+    properties      jsonb,
+    engine_fields   jsonb,
+    row_count       bigint,
+    file_count      bigint,
+    total_bytes     bigint,
+    raw_bytes       bigint,
+    ddl_time        bigint,
+    PRIMARY KEY (table_id, key)
+);
+CREATE INDEX ON catalog_internal.partitions (catalog_internal.location_key(location))
+    WHERE location IS NOT NULL;
+
+-- Partitions that were dropped together, many to a row.
+CREATE TABLE catalog_internal.dropped_partitions (
+    table_id        bigint NOT NULL,
+    id              bigint NOT NULL,        -- orders the drops of one partition
+    dropped_at      timestamptz NOT NULL,
+    expires_at      timestamptz NOT NULL,
+    dropped_by      text NOT NULL,
+    common_location text COLLATE "C",       -- canonical; holds all stored locations
+    partitions      catalog_internal.partitions[] NOT NULL,
+    PRIMARY KEY (table_id, id)
+);
+CREATE INDEX ON catalog_internal.dropped_partitions (expires_at);
+CREATE INDEX ON catalog_internal.dropped_partitions (common_location)
+    WHERE common_location IS NOT NULL;
+
+CREATE TABLE catalog_internal.history (
+    table_id        bigint NOT NULL,
+    version         bigint NOT NULL,
+    committed_at    timestamptz NOT NULL,
+    committed_by    text NOT NULL,
+    operation       text NOT NULL,
+    metadata_location           text,
+    previous_metadata_location  text,
+    changes         jsonb,
+    PRIMARY KEY (table_id, version)
+);
+-- Tells a replayed commit from a lost race without reading the whole history.
+CREATE INDEX ON catalog_internal.history (table_id, hashtext(previous_metadata_location));
+
+-- Writers leave event_id at 0; events are numbered once they have committed.
+CREATE TABLE catalog_internal.events (
+    event_id        bigint NOT NULL,
+    write_order     bigint NOT NULL,
+    transaction_id  bigint NOT NULL,
+    event_time      timestamptz NOT NULL,
+    catalog_id      bigint,
+    database_id     bigint,
+    object_id       bigint,
+    event_type      text NOT NULL,
+    catalog_name    text COLLATE "C",
+    database_name   text COLLATE "C",
+    table_name      text COLLATE "C",
+    actor           text NOT NULL,
+    payload         jsonb NOT NULL,
+    PRIMARY KEY (event_id, write_order)
+);
+CREATE SEQUENCE catalog_internal.event_order;
+
+-- Compressing a large batch with pglz takes longer than storing its partitions.
+DO $$
+BEGIN
+    ALTER TABLE catalog_internal.events ALTER payload SET COMPRESSION lz4;
+    ALTER TABLE catalog_internal.dropped_partitions ALTER partitions SET COMPRESSION lz4;
+EXCEPTION WHEN feature_not_supported THEN
+    NULL;
+END
+$$;
+
+SELECT pg_extension_config_dump('catalog_internal.ids', '');
+SELECT pg_extension_config_dump('catalog_internal.namespaces', '');
+SELECT pg_extension_config_dump('catalog_internal.tables', '');
+SELECT pg_extension_config_dump('catalog_internal.dropped_tables', '');
+SELECT pg_extension_config_dump('catalog_internal.column_lists', '');
+SELECT pg_extension_config_dump('catalog_internal.descriptors', '');
+SELECT pg_extension_config_dump('catalog_internal.partitions', '');
+SELECT pg_extension_config_dump('catalog_internal.dropped_partitions', '');
+SELECT pg_extension_config_dump('catalog_internal.history', '');
+SELECT pg_extension_config_dump('catalog_internal.events', '');
+SELECT pg_extension_config_dump('catalog_internal.event_order', '');
+
+-- What the caller may see
+--
+-- Every public view stands on one of these barriers.  A view that needs more than
+-- one row of an object joins a function to it LATERAL, because a barrier around
+-- the whole join would keep a condition on the object's name from limiting it.
+
+CREATE FUNCTION catalog_internal.may_select(
+    catalog_id bigint, database_id bigint, object_id bigint, owner oid)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_may_select' LANGUAGE c STABLE COST 20;
+
+CREATE VIEW catalog_internal.visible_namespaces WITH (security_barrier) AS
+SELECT * FROM catalog_internal.namespaces
+WHERE catalog_internal.may_select(catalog_id, nullif(id, catalog_id), id, owner);
+
+CREATE VIEW catalog_internal.visible_tables WITH (security_barrier) AS
+SELECT * FROM catalog_internal.tables
+WHERE name_key IS NOT NULL
+  AND catalog_internal.may_select(catalog_id, database_id, id, owner);
+
+-- Catalogs and databases
+
+CREATE VIEW catalog.catalogs AS
+SELECT catalog_name, full_name, location, catalog_internal.role_name(owner) AS owner,
+       comment, properties, created_at
+FROM catalog_internal.visible_namespaces
+WHERE database_name IS NULL;
+COMMENT ON VIEW catalog.catalogs IS 'catalogs, the top level of names';
+
+CREATE VIEW catalog.databases AS
+SELECT catalog_name, database_name, full_name,
+       coalesce(levels, string_to_array(database_name, '.')) AS levels,
+       location, catalog_internal.role_name(owner) AS owner, comment, properties, created_at
+FROM catalog_internal.visible_namespaces
+WHERE database_name IS NOT NULL;
+COMMENT ON VIEW catalog.databases IS 'databases, which Iceberg calls namespaces';
+
+GRANT SELECT ON catalog.catalogs, catalog.databases TO PUBLIC;
+
+CREATE FUNCTION catalog.create_catalog(
+    name text, location text = NULL, comment text = NULL, properties jsonb = NULL,
+    if_not_exists boolean = false)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_create_catalog' LANGUAGE c;
+COMMENT ON FUNCTION catalog.create_catalog IS 'create a catalog';
+
+CREATE FUNCTION catalog.alter_catalog(
+    name text, location text = NULL, comment text = NULL, properties jsonb = NULL)
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_alter_catalog' LANGUAGE c;
+COMMENT ON FUNCTION catalog.alter_catalog IS 'change a catalog''s location, comment or properties';
+
+CREATE FUNCTION catalog.drop_catalog(name text, if_exists boolean = false, cascade boolean = false)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_drop_catalog' LANGUAGE c;
+COMMENT ON FUNCTION catalog.drop_catalog IS 'drop a catalog';
+
+CREATE FUNCTION catalog.create_database(
+    name text, location text = NULL, comment text = NULL, properties jsonb = NULL,
+    if_not_exists boolean = false)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_create_database' LANGUAGE c;
+COMMENT ON FUNCTION catalog.create_database IS 'create a database';
+
+CREATE FUNCTION catalog.alter_database(
+    name text, location text = NULL, comment text = NULL, properties jsonb = NULL)
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_alter_database' LANGUAGE c;
+COMMENT ON FUNCTION catalog.alter_database IS 'change a database''s location, comment or properties';
+
+CREATE FUNCTION catalog.rename_database(name text, new_name text)
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_rename_database' LANGUAGE c;
+COMMENT ON FUNCTION catalog.rename_database IS 'rename a database, keeping all locations';
+
+CREATE FUNCTION catalog.drop_database(name text, if_exists boolean = false, cascade boolean = false)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_drop_database' LANGUAGE c;
+COMMENT ON FUNCTION catalog.drop_database IS 'drop a database';
+
+CREATE FUNCTION catalog.get_database(name text)
+RETURNS catalog.databases
+AS 'MODULE_PATHNAME', 'catalog_sql_get_database' LANGUAGE c STABLE;
+COMMENT ON FUNCTION catalog.get_database IS 'a database''s row of the view databases';
+
+CREATE FUNCTION catalog.database_exists(name text)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_database_exists' LANGUAGE c STABLE;
+COMMENT ON FUNCTION catalog.database_exists IS 'is there such a database that the caller may see?';
+
+CREATE FUNCTION catalog.use(name text)
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_use' LANGUAGE c;
+COMMENT ON FUNCTION catalog.use IS 'set the session''s default catalog and database';
+
+-- Tables
+
+CREATE VIEW catalog.tables AS
+SELECT catalog_name, database_name, table_name, full_name, table_type, format,
+       (SELECT location FROM catalog_internal.descriptors d WHERE d.id = t.descriptor_id),
+       metadata_location, version, catalog_internal.role_name(owner) AS owner,
+       comment, properties, created_at, key_names AS partition_keys
+FROM catalog_internal.visible_tables t;
+COMMENT ON VIEW catalog.tables IS 'tables and views';
+
+CREATE FUNCTION catalog_internal.table_columns(table_id bigint)
+RETURNS TABLE (column_name text, ordinal_position integer, data_type catalog.data_type,
+               is_nullable boolean, is_partition_key boolean, comment text)
+AS 'MODULE_PATHNAME', 'catalog_sql_table_columns' LANGUAGE c STABLE STRICT ROWS 20;
+
+CREATE VIEW catalog.columns AS
+SELECT catalog_name, database_name, table_name, full_name, c.*
+FROM catalog_internal.visible_tables t, catalog_internal.table_columns(t.id) c;
+COMMENT ON VIEW catalog.columns IS 'the columns of tables and views, partition keys last';
+
+CREATE FUNCTION catalog_internal.table_storage(table_id bigint)
+RETURNS TABLE (partition_name catalog.partition_spec, location text, format text, storage jsonb)
+AS 'MODULE_PATHNAME', 'catalog_sql_table_storage' LANGUAGE c STABLE STRICT ROWS 1;
+
+CREATE VIEW catalog.storage_descriptors AS
+SELECT catalog_name, database_name, table_name, full_name,
+       s.partition_name, s.location, s.format,
+       s.storage ->> 'input_format' AS input_format,
+       s.storage ->> 'output_format' AS output_format,
+       s.storage ->> 'serde' AS serde,
+       coalesce(s.storage -> 'serde_properties', '{}') AS serde_properties,
+       (s.storage ->> 'bucket_count')::integer AS bucket_count,
+       ARRAY(SELECT jsonb_array_elements_text(s.storage -> 'bucket_columns')) AS bucket_columns,
+       ARRAY(SELECT jsonb_array_elements_text(s.storage -> 'sort_columns')) AS sort_columns,
+       ARRAY(SELECT jsonb_array_elements_text(s.storage -> 'skewed_columns')) AS skewed_columns,
+       s.storage
+FROM catalog_internal.visible_tables t, catalog_internal.table_storage(t.id) s;
+COMMENT ON VIEW catalog.storage_descriptors IS
+    'how files are stored: a row for each Hive table, and for each partition that differs from its table';
+
+CREATE VIEW catalog.dropped_tables WITH (security_barrier) AS
+SELECT catalog_name, database_name, table_name, full_name, table_type, format,
+       (SELECT location FROM catalog_internal.descriptors s WHERE s.id = t.descriptor_id),
+       metadata_location, version, catalog_internal.role_name(owner) AS owner,
+       comment, properties, created_at, dropped_at, dropped_by, expires_at
+FROM catalog_internal.tables t
+JOIN catalog_internal.dropped_tables d ON d.table_id = t.id
+WHERE expires_at > statement_timestamp()
+  AND catalog_internal.may_select(catalog_id, database_id, id, owner);
+COMMENT ON VIEW catalog.dropped_tables IS 'tables that undrop_table can bring back';
+
+GRANT SELECT ON catalog.tables, catalog.columns, catalog.storage_descriptors,
+    catalog.dropped_tables TO PUBLIC;
+
+CREATE FUNCTION catalog.create_table(
+    name text, columns text, partitioned_by text = NULL, format text = 'parquet',
+    location text = NULL, external boolean = NULL, comment text = NULL,
+    properties jsonb = NULL, storage jsonb = NULL, if_not_exists boolean = false)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_create_table' LANGUAGE c;
+COMMENT ON FUNCTION catalog.create_table IS 'create a Hive table';
+
+CREATE FUNCTION catalog.alter_table(
+    name text, location text = NULL, comment text = NULL, properties jsonb = NULL,
+    storage jsonb = NULL, external boolean = NULL)
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_alter_table' LANGUAGE c;
+COMMENT ON FUNCTION catalog.alter_table IS 'change a table, leaving its partitions where and as they are';
+
+CREATE FUNCTION catalog.rename_table(name text, new_name text)
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_rename_table' LANGUAGE c;
+COMMENT ON FUNCTION catalog.rename_table IS 'rename a table or move it to another database, keeping its location';
+
+CREATE FUNCTION catalog.add_columns(name text, columns text)
+RETURNS bigint
+AS 'MODULE_PATHNAME', 'catalog_sql_add_columns' LANGUAGE c;
+COMMENT ON FUNCTION catalog.add_columns IS 'append columns to a Hive table';
+
+CREATE FUNCTION catalog.drop_column(name text, column_name text)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_drop_column' LANGUAGE c;
+COMMENT ON FUNCTION catalog.drop_column IS 'remove a column from a Hive table';
+
+CREATE FUNCTION catalog.alter_column(
+    name text, column_name text, new_name text = NULL, data_type text = NULL, comment text = NULL)
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_alter_column' LANGUAGE c;
+COMMENT ON FUNCTION catalog.alter_column IS 'rename a column, widen its type or change its comment';
+
+CREATE FUNCTION catalog.drop_table(name text, if_exists boolean = false, purge boolean = false)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_drop_table' LANGUAGE c;
+COMMENT ON FUNCTION catalog.drop_table IS 'drop a table; unless purged, it can be undropped for a while';
+
+CREATE FUNCTION catalog.undrop_table(name text, new_name text = NULL)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_undrop_table' LANGUAGE c;
+COMMENT ON FUNCTION catalog.undrop_table IS 'bring back the table last dropped under a name';
+
+CREATE FUNCTION catalog.get_table(name text)
+RETURNS catalog.tables
+AS 'MODULE_PATHNAME', 'catalog_sql_get_table' LANGUAGE c STABLE;
+COMMENT ON FUNCTION catalog.get_table IS 'a table''s row of the view tables';
+
+CREATE FUNCTION catalog.table_exists(name text)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_table_exists' LANGUAGE c STABLE;
+COMMENT ON FUNCTION catalog.table_exists IS 'is there such a table or view that the caller may see?';
+
+-- Partitions
+
+CREATE FUNCTION catalog_internal.table_partitions(table_id bigint)
+RETURNS TABLE (partition_name catalog.partition_spec, partition_values text[], location text,
+               properties jsonb, created_at timestamptz)
+AS 'MODULE_PATHNAME', 'catalog_sql_table_partitions' LANGUAGE c STABLE STRICT ROWS 100;
+
+CREATE VIEW catalog.partitions AS
+SELECT catalog_name, database_name, table_name, full_name, p.*
+FROM catalog_internal.visible_tables t, catalog_internal.table_partitions(t.id) p
+WHERE cardinality(t.key_names) > 0;
+COMMENT ON VIEW catalog.partitions IS 'the partitions of Hive tables';
+
+CREATE FUNCTION catalog_internal.table_dropped_partitions(table_id bigint)
+RETURNS TABLE (partition_name catalog.partition_spec, partition_values text[], location text,
+               properties jsonb, created_at timestamptz,
+               dropped_at timestamptz, dropped_by text, expires_at timestamptz)
+AS 'MODULE_PATHNAME', 'catalog_sql_table_dropped_partitions' LANGUAGE c STABLE STRICT ROWS 100;
+
+CREATE VIEW catalog.dropped_partitions AS
+SELECT catalog_name, database_name, table_name, full_name, p.*
+FROM catalog_internal.visible_tables t, catalog_internal.table_dropped_partitions(t.id) p
+WHERE cardinality(t.key_names) > 0;
+COMMENT ON VIEW catalog.dropped_partitions IS 'partitions that undrop_partitions can bring back';
+
+GRANT SELECT ON catalog.partitions, catalog.dropped_partitions TO PUBLIC;
+
+CREATE FUNCTION catalog.add_partition(
+    name text, partition text, location text = NULL, properties jsonb = NULL,
+    if_not_exists boolean = false, storage jsonb = NULL)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_add_partition' LANGUAGE c;
+COMMENT ON FUNCTION catalog.add_partition IS 'add one partition';
+
+CREATE FUNCTION catalog.add_partitions(
+    name text, partitions text[], locations text[] = NULL, properties jsonb[] = NULL,
+    if_not_exists boolean = false, storage jsonb = NULL)
+RETURNS bigint
+AS 'MODULE_PATHNAME', 'catalog_sql_add_partitions' LANGUAGE c;
+COMMENT ON FUNCTION catalog.add_partitions IS 'add a batch of partitions, all or none';
+
+CREATE FUNCTION catalog.drop_partition(
+    name text, partition text, if_exists boolean = false, purge boolean = false)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_drop_partition' LANGUAGE c;
+COMMENT ON FUNCTION catalog.drop_partition IS 'drop one partition';
+
+CREATE FUNCTION catalog.drop_partitions(
+    name text, partitions text[] = NULL, filter text = NULL,
+    if_exists boolean = false, purge boolean = false)
+RETURNS bigint
+AS 'MODULE_PATHNAME', 'catalog_sql_drop_partitions' LANGUAGE c;
+COMMENT ON FUNCTION catalog.drop_partitions IS 'drop the partitions in a list, or those that match a filter';
+
+CREATE FUNCTION catalog.undrop_partitions(name text, filter text)
+RETURNS bigint
+AS 'MODULE_PATHNAME', 'catalog_sql_undrop_partitions' LANGUAGE c;
+COMMENT ON FUNCTION catalog.undrop_partitions IS 'bring back the last dropped version of each partition that matches a filter';
+
+CREATE FUNCTION catalog.replace_partitions(
+    name text, filter text, partitions text[], locations text[] = NULL, properties jsonb[] = NULL)
+RETURNS bigint
+AS 'MODULE_PATHNAME', 'catalog_sql_replace_partitions' LANGUAGE c;
+COMMENT ON FUNCTION catalog.replace_partitions IS 'make the given partitions the only ones that match a filter';
+
+CREATE FUNCTION catalog.rename_partition(name text, partition text, new_partition text)
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_rename_partition' LANGUAGE c;
+COMMENT ON FUNCTION catalog.rename_partition IS 'give a partition other values, keeping its location';
+
+CREATE FUNCTION catalog.alter_partition(
+    name text, partition text, location text = NULL, properties jsonb = NULL, storage jsonb = NULL)
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_alter_partition' LANGUAGE c;
+COMMENT ON FUNCTION catalog.alter_partition IS 'change a partition''s location, properties or storage';
+
+CREATE FUNCTION catalog.get_partitions(
+    name text, filter text = NULL, after text = NULL, max_rows bigint = NULL)
+RETURNS TABLE (partition_name catalog.partition_spec, partition_values text[], location text,
+               properties jsonb, created_at timestamptz)
+AS 'MODULE_PATHNAME', 'catalog_sql_get_partitions' LANGUAGE c STABLE;
+COMMENT ON FUNCTION catalog.get_partitions IS 'the partitions that match a filter, in key order';
+
+CREATE FUNCTION catalog.count_partitions(name text, filter text = NULL)
+RETURNS bigint
+AS 'MODULE_PATHNAME', 'catalog_sql_count_partitions' LANGUAGE c STABLE;
+COMMENT ON FUNCTION catalog.count_partitions IS 'how many partitions match a filter';
+
+-- Metadata pointers
+
+CREATE VIEW catalog.table_history WITH (security_barrier) AS
+SELECT catalog_name, database_name, table_name, full_name, h.version,
+       h.metadata_location, h.previous_metadata_location, h.committed_at, h.committed_by,
+       h.operation, h.changes
+FROM catalog_internal.visible_tables t
+CROSS JOIN LATERAL (SELECT * FROM catalog_internal.history WHERE table_id = t.id OFFSET 0) h;
+COMMENT ON VIEW catalog.table_history IS
+    'the versions of tables: each commit of a pointer, and each change to any other table''s definition';
+
+GRANT SELECT ON catalog.table_history TO PUBLIC;
+
+CREATE FUNCTION catalog.register_table(
+    name text, metadata_location text, format text = 'iceberg', properties jsonb = NULL,
+    if_not_exists boolean = false)
+RETURNS bigint
+AS 'MODULE_PATHNAME', 'catalog_sql_register_table' LANGUAGE c;
+COMMENT ON FUNCTION catalog.register_table IS 'create a table that points to a metadata file; returns its version';
+
+CREATE FUNCTION catalog.commit_table(
+    name text, expected text, metadata_location text, properties jsonb = NULL,
+    on_replay text = 'ignore')
+RETURNS bigint
+AS 'MODULE_PATHNAME', 'catalog_sql_commit_table' LANGUAGE c;
+COMMENT ON FUNCTION catalog.commit_table IS 'move a table''s pointer if it is where expected; returns the version';
+
+CREATE FUNCTION catalog.commit_tables(commits jsonb, on_replay text = 'ignore')
+RETURNS TABLE (name text, version bigint)
+AS 'MODULE_PATHNAME', 'catalog_sql_commit_tables' LANGUAGE c ROWS 10;
+COMMENT ON FUNCTION catalog.commit_tables IS 'move the pointers of several tables, all or none';
+
+CREATE FUNCTION catalog.rollback_table(name text, version bigint)
+RETURNS bigint
+AS 'MODULE_PATHNAME', 'catalog_sql_rollback_table' LANGUAGE c;
+COMMENT ON FUNCTION catalog.rollback_table IS 'make a new version that points where an old one did';
+
+-- Administration
+
+CREATE FUNCTION catalog.relocate(old_prefix text, new_prefix text, dry_run boolean = false)
+RETURNS bigint
+AS 'MODULE_PATHNAME', 'catalog_sql_relocate' LANGUAGE c;
+COMMENT ON FUNCTION catalog.relocate IS 'rewrite locations after a lake has moved; returns how many objects moved';
+
+CREATE FUNCTION catalog.check_integrity()
+RETURNS TABLE (problem text, object_name text, detail text)
+AS 'MODULE_PATHNAME', 'catalog_sql_check_integrity' LANGUAGE c STABLE ROWS 1;
+COMMENT ON FUNCTION catalog.check_integrity IS 'what is wrong with the stored catalog; no rows if it is sound';
+
+CREATE PROCEDURE catalog.run_maintenance()
+AS 'MODULE_PATHNAME', 'catalog_sql_run_maintenance' LANGUAGE c;
+COMMENT ON PROCEDURE catalog.run_maintenance IS 'remove expired drops and old history';
+
+-- The tables of Iceberg's JDBC catalog, as writable views
+
+CREATE VIEW catalog.iceberg_tables AS
+SELECT catalog_name, database_name AS table_namespace, table_name,
+       metadata_location, previous_metadata_location,
+       CASE table_type WHEN 'view' THEN 'VIEW' ELSE 'TABLE' END AS iceberg_type
+FROM catalog_internal.visible_tables
+WHERE format = 'iceberg';
+COMMENT ON VIEW catalog.iceberg_tables IS 'Iceberg tables and views, as Iceberg''s JDBC catalog reads and writes them';
+
+CREATE FUNCTION catalog_internal.write_iceberg_table() RETURNS trigger
+AS 'MODULE_PATHNAME', 'catalog_jdbc_write_table' LANGUAGE c;
+
+CREATE TRIGGER write INSTEAD OF INSERT OR UPDATE OR DELETE ON catalog.iceberg_tables
+FOR EACH ROW EXECUTE FUNCTION catalog_internal.write_iceberg_table();
+
+-- "exists" comes last, so that deleting all of a namespace's rows ends with it.
+CREATE VIEW catalog.iceberg_namespace_properties AS
+SELECT catalog_name, database_name AS namespace, p.key AS property_key, p.value AS property_value
+FROM catalog_internal.visible_namespaces n,
+     LATERAL (SELECT * FROM (
+         SELECT key, value FROM jsonb_each_text(n.properties - '{location,comment,exists}'::text[])
+         UNION ALL VALUES ('location', n.location), ('comment', n.comment), ('exists', 'true')) a
+         WHERE value IS NOT NULL ORDER BY key = 'exists') p
+WHERE database_name IS NOT NULL;
+COMMENT ON VIEW catalog.iceberg_namespace_properties IS 'databases, as Iceberg''s JDBC catalog reads and writes them';
+
+CREATE FUNCTION catalog_internal.write_iceberg_property() RETURNS trigger
+AS 'MODULE_PATHNAME', 'catalog_jdbc_write_property' LANGUAGE c;
+
+CREATE TRIGGER write INSTEAD OF INSERT OR UPDATE OR DELETE ON catalog.iceberg_namespace_properties
+FOR EACH ROW EXECUTE FUNCTION catalog_internal.write_iceberg_property();
+
+REVOKE EXECUTE ON FUNCTION catalog_internal.write_iceberg_table,
+    catalog_internal.write_iceberg_property FROM PUBLIC;
+GRANT SELECT, INSERT, UPDATE, DELETE
+    ON catalog.iceberg_tables, catalog.iceberg_namespace_properties TO PUBLIC;

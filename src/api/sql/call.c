@@ -1,0 +1,155 @@
+/*
+ * call.c
+ *		Reading the arguments of SQL functions, and returning their rows.
+ */
+#include "postgres.h"
+
+#include "utils/lsyscache.h"
+#include "utils/syscache.h"
+#include "utils/tuplestore.h"
+
+#include "api/sql/call.h"
+#include "base/arrays.h"
+
+#define MAX_RESULT_COLUMNS 32
+
+static char *
+argument_name(FunctionCallInfo fcinfo, int n)
+{
+	HeapTuple function =
+		SearchSysCache1(PROCOID, ObjectIdGetDatum(fcinfo->flinfo->fn_oid));
+	Oid *types;
+	char **names;
+	char *modes;
+
+	if (!HeapTupleIsValid(function))
+		elog(ERROR, "cache lookup failed for function %u", fcinfo->flinfo->fn_oid);
+	(void) get_func_arg_info(function, &types, &names, &modes);
+	ReleaseSysCache(function);
+	return names[n];
+}
+
+void
+catalog_require_argument(FunctionCallInfo fcinfo, int n)
+{
+	if (PG_ARGISNULL(n))
+		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+						errmsg("argument \"%s\" of %s() cannot be null",
+							   argument_name(fcinfo, n),
+							   get_func_name(fcinfo->flinfo->fn_oid))));
+}
+
+char *
+catalog_required_text(FunctionCallInfo fcinfo, int n)
+{
+	catalog_require_argument(fcinfo, n);
+	return catalog_optional_text(fcinfo, n);
+}
+
+Jsonb *
+catalog_required_jsonb(FunctionCallInfo fcinfo, int n)
+{
+	catalog_require_argument(fcinfo, n);
+	return catalog_optional_jsonb(fcinfo, n);
+}
+
+/* A text array with no null in it. */
+List *
+catalog_required_texts(FunctionCallInfo fcinfo, int n)
+{
+	List *strings;
+	ListCell *cell;
+
+	catalog_require_argument(fcinfo, n);
+	strings = catalog_array_strings(PG_GETARG_ARRAYTYPE_P(n));
+	foreach(cell, strings)
+	{
+		if (lfirst(cell) == NULL)
+			ereport(ERROR,
+					(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+					 errmsg("element %d of argument \"%s\" of %s() cannot be null",
+							foreach_current_index(cell) + 1, argument_name(fcinfo, n),
+							get_func_name(fcinfo->flinfo->fn_oid))));
+	}
+	return strings;
+}
+
+CatalogName
+catalog_required_name(FunctionCallInfo fcinfo, int n, CatalogDepth depth)
+{
+	return catalog_name_parse(catalog_required_text(fcinfo, n), depth);
+}
+
+char *
+catalog_optional_text(FunctionCallInfo fcinfo, int n)
+{
+	return PG_ARGISNULL(n) ? NULL : text_to_cstring(PG_GETARG_TEXT_PP(n));
+}
+
+Jsonb *
+catalog_optional_jsonb(FunctionCallInfo fcinfo, int n)
+{
+	return PG_ARGISNULL(n) ? NULL : PG_GETARG_JSONB_P(n);
+}
+
+bool
+catalog_optional_flag(FunctionCallInfo fcinfo, int n)
+{
+	return !PG_ARGISNULL(n) && PG_GETARG_BOOL(n);
+}
+
+/* A reader's filter.  Left out or blank, it is NULL, which keeps every partition. */
+CatalogFilter *
+catalog_filter_argument(FunctionCallInfo fcinfo, int n, CatalogTable *table)
+{
+	CatalogKeySchema *schema = catalog_table_key_schema(table);
+	char *source = catalog_optional_text(fcinfo, n);
+
+	if (source == NULL || source[strspn(source, " \t\r\n")] == '\0')
+		return NULL;
+	return catalog_filter_compile(source, schema);
+}
+
+/*
+ * For a function that a view joins to each table: sets up its result, and finds
+ * the table whose id is its argument.  Everybody may call such a function, so
+ * this returns NULL unless the caller may read the table.
+ */
+CatalogTable *
+catalog_table_behind_view(FunctionCallInfo fcinfo)
+{
+	CatalogObject *table =
+		catalog_find_id(CATALOG_KIND_TABLE, PG_GETARG_INT64(0), CATALOG_SEE_STATEMENT);
+
+	InitMaterializedSRF(fcinfo, 0);
+	return table && (table->privileges & CATALOG_SELECT) ? (CatalogTable *) table
+														 : NULL;
+}
+
+CatalogArg
+catalog_partition_spec_column(CatalogTable *table, CatalogPartition *partition)
+{
+	char *name = catalog_partition_name(table, partition);
+
+	return catalog_arg(InvalidOid,
+					   catalog_partition_spec_datum(name, (int) strlen(name)));
+}
+
+/* The columns' types are not looked at. */
+void
+catalog_return_row(FunctionCallInfo fcinfo, const CatalogArg *columns, int count)
+{
+	ReturnSetInfo *result = (ReturnSetInfo *) fcinfo->resultinfo;
+	Datum values[MAX_RESULT_COLUMNS];
+	bool nulls[MAX_RESULT_COLUMNS];
+
+	if (count != result->setDesc->natts || count > MAX_RESULT_COLUMNS)
+		elog(ERROR, "function is declared with %d columns, not %d",
+			 result->setDesc->natts, count);
+	for (int i = 0; i < count; i++)
+	{
+		values[i] = columns[i].value;
+		nulls[i] = columns[i].isnull;
+	}
+	tuplestore_putvalues(result->setResult, result->setDesc, values, nulls);
+}

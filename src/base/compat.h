@@ -19,6 +19,10 @@
 	ExecInsertIndexTuples(info, slot, estate, false, false, NULL, NIL)
 #endif
 
+#if PG_VERSION_NUM < 180000
+#define pg_noreturn pg_attribute_noreturn()
+#endif
+
 #if PG_VERSION_NUM >= 180000
 #define catalog_index_beginscan(heap, index, snapshot, nkeys)                          \
 	index_beginscan(heap, index, snapshot, NULL, nkeys, 0)

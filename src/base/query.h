@@ -7,6 +7,7 @@
 
 #include "catalog/pg_type_d.h"
 #include "nodes/pg_list.h"
+#include "storage/itemptr.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
 #include "utils/jsonb.h"
@@ -161,6 +162,12 @@ catalog_next_int8(CatalogRow *row)
 	int column = row->next++;
 
 	return row->nulls[column] ? 0 : DatumGetInt64(row->values[column]);
+}
+
+static inline ItemPointerData
+catalog_next_tid(CatalogRow *row)
+{
+	return *(ItemPointer) DatumGetPointer(row->values[row->next++]);
 }
 
 #define catalog_next_int4(row) DatumGetInt32(catalog_next_datum(row))

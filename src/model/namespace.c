@@ -21,7 +21,7 @@
 CatalogObject *
 catalog_namespace_fetch(const char *name_key, int64 id, CatalogSight sight)
 {
-	CatalogNamespace *namespace;
+	CatalogNamespace *space;
 	CatalogRow *row;
 
 	if (name_key != NULL)
@@ -33,14 +33,14 @@ catalog_namespace_fetch(const char *name_key, int64 id, CatalogSight sight)
 	if (row == NULL)
 		return NULL;
 
-	namespace = palloc0(sizeof(CatalogNamespace));
-	catalog_object_read(&namespace->object, row);
-	namespace->object.kind = catalog_namespace_kind(namespace->object.name);
-	namespace->options.location = catalog_next_text(row);
-	namespace->options.comment = catalog_next_text(row);
-	namespace->options.properties = catalog_next_varlena(row);
-	namespace->is_implied = catalog_next_bool(row);
-	return &namespace->object;
+	space = palloc0(sizeof(CatalogNamespace));
+	catalog_object_read(&space->object, row);
+	space->object.kind = catalog_namespace_kind(space->object.name);
+	space->options.location = catalog_next_text(row);
+	space->options.comment = catalog_next_text(row);
+	space->options.properties = catalog_next_varlena(row);
+	space->is_implied = catalog_next_bool(row);
+	return &space->object;
 }
 
 /* Is this the catalog "hive", or its database "default"? */
@@ -87,10 +87,10 @@ default_database_location(const CatalogNamespace *catalog, const char *name)
 
 /* Creates a database in the given catalog or, given none, a catalog. */
 static bool
-create(CatalogNamespace *namespace, const CatalogNamespace *catalog, char *name,
+create(CatalogNamespace *space, const CatalogNamespace *catalog, char *name,
 	   bool if_not_exists)
 {
-	CatalogObject *object = &namespace->object;
+	CatalogObject *object = &space->object;
 	CatalogChange *change;
 	bool created = false;
 
@@ -106,7 +106,7 @@ create(CatalogNamespace *namespace, const CatalogNamespace *catalog, char *name,
 	{
 		change = catalog_change_begin(catalog ? CATALOG_CREATE_DATABASE
 											  : CATALOG_CREATE_CATALOG,
-									  object, describe(namespace->options));
+									  object, describe(space->options));
 		created =
 			catalog_execute(
 				"INSERT INTO catalog_internal.namespaces (id, catalog_id, created_at,"
@@ -115,14 +115,14 @@ create(CatalogNamespace *namespace, const CatalogNamespace *catalog, char *name,
 				" VALUES ($1, $2, now(), $3, $4, $5, $6, $7, $8, $9, $10, $11)"
 				" ON CONFLICT (name_key) DO NOTHING RETURNING id",
 				catalog_arg_id(object->id), catalog_arg_id(object->catalog_id),
-				catalog_arg_oid(object->owner), catalog_arg_bool(namespace->is_implied),
+				catalog_arg_oid(object->owner), catalog_arg_bool(space->is_implied),
 				catalog_arg_text(object->name.catalog),
 				catalog_arg_text(object->name.database),
 				catalog_arg_text(object->full_name),
 				catalog_arg_text(catalog_name_key(object->name)),
-				catalog_arg_text(namespace->options.location),
-				catalog_arg_text(namespace->options.comment),
-				catalog_arg_jsonb(namespace->options.properties)) != NIL;
+				catalog_arg_text(space->options.location),
+				catalog_arg_text(space->options.comment),
+				catalog_arg_jsonb(space->options.properties)) != NIL;
 		if (created)
 			catalog_change_end(change);
 	}
@@ -135,18 +135,18 @@ bool
 catalog_create_namespace(CatalogName name, CatalogNamespaceOptions options,
 						 bool if_not_exists)
 {
-	CatalogNamespace namespace = {0};
+	CatalogNamespace space = {0};
 	CatalogNamespace *catalog;
 
-	namespace.options = apply_changes(namespace.options, options);
+	space.options = apply_changes(space.options, options);
 	if (name.database == NULL)
-		return create(&namespace, NULL, name.catalog, if_not_exists);
+		return create(&space, NULL, name.catalog, if_not_exists);
 
 	catalog =
 		catalog_namespace_open(catalog_name_parent(name), CATALOG_CREATE_DATABASE);
-	if (namespace.options.location == NULL)
-	namespace.options.location = default_database_location(catalog, name.database);
-	return create(&namespace, catalog, name.database, if_not_exists);
+	if (space.options.location == NULL)
+		space.options.location = default_database_location(catalog, name.database);
+	return create(&space, catalog, name.database, if_not_exists);
 }
 
 /* Opens a namespace that must exist, unless it is one of the two stock ones. */
@@ -198,32 +198,32 @@ catalog_namespace_imply(CatalogName name, CatalogAction action)
 
 /* Notes that a client has now asked for an implied namespace in its own right. */
 void
-catalog_namespace_declare(CatalogNamespace *namespace)
+catalog_namespace_declare(CatalogNamespace *space)
 {
-	catalog_require(&namespace->object, CATALOG_ALTER);
+	catalog_require(&space->object, CATALOG_ALTER);
 	catalog_execute(
 		"UPDATE catalog_internal.namespaces SET is_implied = false WHERE id = $1",
-		catalog_arg_id(namespace->object.id));
+		catalog_arg_id(space->object.id));
 }
 
 /* The namespace must have been opened for this action. */
 void
-catalog_alter_namespace(CatalogNamespace *namespace, CatalogNamespaceOptions changes,
+catalog_alter_namespace(CatalogNamespace *space, CatalogNamespaceOptions changes,
 						CatalogAction action)
 {
-	CatalogNamespaceOptions options = apply_changes(namespace->options, changes);
+	CatalogNamespaceOptions options = apply_changes(space->options, changes);
 	Jsonb *difference =
-		catalog_json_difference(describe(namespace->options), describe(options));
+		catalog_json_difference(describe(space->options), describe(options));
 	CatalogChange *change;
 
 	if (difference == NULL)
 		return;
 
-	change = catalog_change_begin(action, &namespace->object, difference);
+	change = catalog_change_begin(action, &space->object, difference);
 	catalog_execute(
 		"UPDATE catalog_internal.namespaces"
 		" SET location = $2, comment = $3, properties = $4 WHERE id = $1",
-		catalog_arg_id(namespace->object.id), catalog_arg_text(options.location),
+		catalog_arg_id(space->object.id), catalog_arg_text(options.location),
 		catalog_arg_text(options.comment), catalog_arg_jsonb(options.properties));
 	catalog_change_end(change);
 }

@@ -28,11 +28,11 @@ extern bool catalog_name_is_stock(CatalogName name);
 extern CatalogNamespace *catalog_namespace_open(CatalogName name, CatalogAction action);
 extern CatalogNamespace *catalog_namespace_imply(CatalogName name,
 												 CatalogAction action);
-extern void catalog_namespace_declare(CatalogNamespace *namespace);
+extern void catalog_namespace_declare(CatalogNamespace *space);
 
 extern bool catalog_create_namespace(CatalogName name, CatalogNamespaceOptions options,
 									 bool if_not_exists);
-extern void catalog_alter_namespace(CatalogNamespace *namespace,
+extern void catalog_alter_namespace(CatalogNamespace *space,
 									CatalogNamespaceOptions changes,
 									CatalogAction action);
 extern void catalog_use(const char *name);

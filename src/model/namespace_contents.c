@@ -88,7 +88,7 @@ visit_children(const CatalogObject *parent, List *ids, CatalogAction action,
 	MemoryContextDelete(scratch);
 }
 
-static void drop(const CatalogObject *namespace, bool cascade);
+static void drop(const CatalogObject *space, bool cascade);
 
 static void
 drop_child(CatalogObject *child, const CatalogObject *unused)
@@ -101,41 +101,39 @@ drop_child(CatalogObject *child, const CatalogObject *unused)
 
 /* Tables that are dropped with their database can still be undropped. */
 static void
-drop(const CatalogObject *namespace, bool cascade)
+drop(const CatalogObject *space, bool cascade)
 {
-	bool is_catalog = namespace->kind == CATALOG_KIND_CATALOG;
-	List *ids = children(namespace, false, CATALOG_SEE_CURRENT);
+	bool is_catalog = space->kind == CATALOG_KIND_CATALOG;
+	List *ids = children(space, false, CATALOG_SEE_CURRENT);
 	CatalogChange *change;
 
 	if (ids != NIL && !cascade)
-		ereport(ERROR,
-				(errcode(ERRCODE_DEPENDENT_OBJECTS_STILL_EXIST),
-				 errmsg("%s \"%s\" is not empty", catalog_kind_noun(namespace->kind),
-						namespace->full_name),
-				 errhint("Pass cascade => true to drop what it holds.")));
+		ereport(ERROR, (errcode(ERRCODE_DEPENDENT_OBJECTS_STILL_EXIST),
+						errmsg("%s \"%s\" is not empty", catalog_kind_noun(space->kind),
+							   space->full_name),
+						errhint("Pass cascade => true to drop what it holds.")));
 
 	change =
 		catalog_change_begin(is_catalog ? CATALOG_DROP_CATALOG : CATALOG_DROP_DATABASE,
-							 namespace, catalog_json_empty());
-	visit_children(namespace, ids,
-				   is_catalog ? CATALOG_DROP_DATABASE : CATALOG_DROP_TABLE, drop_child,
-				   NULL);
-	require_none_missed(namespace, NIL, false);
+							 space, catalog_json_empty());
+	visit_children(space, ids, is_catalog ? CATALOG_DROP_DATABASE : CATALOG_DROP_TABLE,
+				   drop_child, NULL);
+	require_none_missed(space, NIL, false);
 	catalog_execute("DELETE FROM catalog_internal.namespaces WHERE id = $1",
-					catalog_arg_id(namespace->id));
+					catalog_arg_id(space->id));
 	catalog_change_end(change);
 }
 
 bool
 catalog_drop_namespace(CatalogName name, bool if_exists, bool cascade)
 {
-	CatalogObject *namespace = catalog_open(
+	CatalogObject *space = catalog_open(
 		catalog_namespace_kind(name), name,
 		name.database ? CATALOG_DROP_DATABASE : CATALOG_DROP_CATALOG, if_exists);
 
-	if (namespace != NULL)
-		drop(namespace, cascade);
-	return namespace != NULL;
+	if (space != NULL)
+		drop(space, cascade);
+	return space != NULL;
 }
 
 static void

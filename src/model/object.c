@@ -56,7 +56,7 @@ catalog_kind_depth(CatalogKind kind)
 void
 catalog_object_read(CatalogObject *object, CatalogRow *row)
 {
-	object->row = *(ItemPointer) DatumGetPointer(catalog_next_datum(row));
+	object->row = catalog_next_tid(row);
 	object->id = catalog_next_int8(row);
 	object->catalog_id = catalog_next_int8(row);
 	object->database_id = catalog_next_int8(row);

@@ -51,9 +51,9 @@ extern void catalog_object_init(CatalogObject *object, CatalogKind kind,
 extern void catalog_object_place(CatalogObject *object, const CatalogObject *parent,
 								 char *name);
 
-extern void catalog_report_missing(CatalogKind kind, CatalogName name,
-								   CatalogSight sight);
-extern void catalog_report_duplicate(const CatalogObject *object);
+pg_noreturn extern void catalog_report_missing(CatalogKind kind, CatalogName name,
+											   CatalogSight sight);
+pg_noreturn extern void catalog_report_duplicate(const CatalogObject *object);
 extern void catalog_claim_name(const CatalogObject *object,
 							   void (*write)(const CatalogObject *object));
 

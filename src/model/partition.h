@@ -78,10 +78,10 @@ extern List *catalog_partitions_sort(List *partitions, CatalogPartition **repeat
 extern void catalog_partitions_put_names(CatalogJson *json, const char *key,
 										 CatalogTable *table, List *partitions);
 extern CatalogJson *catalog_partitions_payload(CatalogTable *table, List *partitions);
-extern void catalog_partition_report_missing(CatalogTable *table,
-											 CatalogPartition *partition);
-extern void catalog_partition_report_duplicate(CatalogTable *table,
-											   CatalogPartition *partition);
+pg_noreturn extern void catalog_partition_report_missing(CatalogTable *table,
+														 CatalogPartition *partition);
+pg_noreturn extern void catalog_partition_report_duplicate(CatalogTable *table,
+														   CatalogPartition *partition);
 
 /* partition_add.c */
 extern List *catalog_partitions_prepare(CatalogTable *table,
@@ -108,7 +108,7 @@ extern int64 catalog_drop_named_partitions(CatalogName name, List *names,
 										   bool if_exists, bool purge);
 extern int64 catalog_drop_matching_partitions(CatalogName name, const char *filter,
 											  bool purge);
-extern int64 catalog_replace_partitions(CatalogName name, const char *filter,
+extern int64 catalog_replace_partitions(CatalogName name, const char *source,
 										const CatalogPartitionBatch *batch);
 
 /* partition_undrop.c */

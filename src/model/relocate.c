@@ -192,7 +192,8 @@ relocate_table(Relocation *relocation, CatalogTable *table)
 static int64
 relocate_namespace(const Relocation *relocation, CatalogNamespace *namespace)
 {
-	CatalogNamespaceOptions changes = {rebase(relocation, namespace->options.location)};
+	CatalogNamespaceOptions changes = {
+		.location = rebase(relocation, namespace->options.location)};
 
 	if (changes.location != NULL && !relocation->dry_run)
 		catalog_alter_namespace(namespace, changes, CATALOG_RELOCATE);
@@ -228,7 +229,8 @@ candidates(const char *prefix)
 int64
 catalog_relocate(const char *old_prefix, const char *new_prefix, bool dry_run)
 {
-	Relocation relocation = {old_prefix, new_prefix, dry_run};
+	Relocation relocation = {
+		.old_prefix = old_prefix, .new_prefix = new_prefix, .dry_run = dry_run};
 	MemoryContext scratch;
 	MemoryContext previous;
 	List *objects;

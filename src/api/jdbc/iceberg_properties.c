@@ -53,13 +53,13 @@ set_value(CatalogNamespace *database, const char *key, char *value)
 
 /* NULL if the old row's property is no longer there. */
 static CatalogNamespace *
-open_old(const CatalogJdbcRow *old, CatalogAction action)
+open_old(const CatalogJdbcRow *old_row, CatalogAction action)
 {
 	CatalogNamespace *database = (CatalogNamespace *) catalog_open(
-		CATALOG_KIND_DATABASE, catalog_jdbc_database_name(old), action, true);
+		CATALOG_KIND_DATABASE, catalog_jdbc_database_name(old_row), action, true);
 
-	return database && current_value(database, old->values[PROPERTY_KEY]) ? database
-																		  : NULL;
+	return database && current_value(database, old_row->values[PROPERTY_KEY]) ? database
+																			  : NULL;
 }
 
 /*
@@ -67,12 +67,12 @@ open_old(const CatalogJdbcRow *old, CatalogAction action)
  * so a migration may copy the two views in either order.
  */
 static bool
-insert_property(const CatalogJdbcRow *new)
+insert_property(const CatalogJdbcRow *new_row)
 {
-	char *key = catalog_jdbc_required(new, PROPERTY_KEY);
-	char *value = catalog_jdbc_required(new, PROPERTY_VALUE);
+	char *key = catalog_jdbc_required(new_row, PROPERTY_KEY);
+	char *value = catalog_jdbc_required(new_row, PROPERTY_VALUE);
 	CatalogNamespace *database =
-		catalog_jdbc_open_database(new, CATALOG_ALTER_DATABASE);
+		catalog_jdbc_open_database(new_row, CATALOG_ALTER_DATABASE);
 
 	if (strcmp(key, EXISTS_KEY) == 0 && database->is_implied)
 		catalog_namespace_declare(database);
@@ -86,23 +86,23 @@ insert_property(const CatalogJdbcRow *new)
 }
 
 static bool
-update_property(const CatalogJdbcRow *old, const CatalogJdbcRow *new)
+update_property(const CatalogJdbcRow *old_row, const CatalogJdbcRow *new_row)
 {
-	char *value = catalog_jdbc_required(new, PROPERTY_VALUE);
+	char *value = catalog_jdbc_required(new_row, PROPERTY_VALUE);
 	CatalogNamespace *database;
 
 	for (int column = 0; column < PROPERTY_VALUE; column++)
 	{
-		if (!catalog_same_text(old->values[column], new->values[column]))
+		if (!catalog_same_text(old_row->values[column], new_row->values[column]))
 			ereport(ERROR,
 					(errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 					 errmsg("only the value of a namespace property can be updated"),
 					 errhint("To rename a namespace, use rename_database().")));
 	}
 
-	database = open_old(old, CATALOG_ALTER_DATABASE);
+	database = open_old(old_row, CATALOG_ALTER_DATABASE);
 	if (database != NULL)
-		set_value(database, new->values[PROPERTY_KEY], value);
+		set_value(database, new_row->values[PROPERTY_KEY], value);
 	return database != NULL;
 }
 
@@ -122,10 +122,10 @@ has_other_rows(const CatalogNamespace *database)
  * drop then fails, and takes the deletes of the other properties back with it.
  */
 static bool
-delete_property(const CatalogJdbcRow *old)
+delete_property(const CatalogJdbcRow *old_row)
 {
-	char *key = old->values[PROPERTY_KEY];
-	CatalogNamespace *database = open_old(old, CATALOG_ALTER_DATABASE);
+	char *key = old_row->values[PROPERTY_KEY];
+	CatalogNamespace *database = open_old(old_row, CATALOG_ALTER_DATABASE);
 
 	if (database == NULL)
 		return false;
@@ -138,11 +138,12 @@ delete_property(const CatalogJdbcRow *old)
 }
 
 static bool
-write_property(const CatalogJdbcRow *old, const CatalogJdbcRow *new)
+write_property(const CatalogJdbcRow *old_row, const CatalogJdbcRow *new_row)
 {
-	if (old == NULL)
-		return insert_property(new);
-	return new != NULL ? update_property(old, new) : delete_property(old);
+	if (old_row == NULL)
+		return insert_property(new_row);
+	return new_row != NULL ? update_property(old_row, new_row)
+						   : delete_property(old_row);
 }
 
 Datum

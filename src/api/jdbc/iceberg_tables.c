@@ -44,30 +44,32 @@ is_view(const CatalogJdbcRow *row)
 
 /* NULL if the name no longer means the kind of thing that the old row showed. */
 static CatalogTable *
-open_old(const CatalogJdbcRow *old, CatalogAction action)
+open_old(const CatalogJdbcRow *old_row, CatalogAction action)
 {
-	CatalogTable *table = catalog_table_open(table_name(old), action, true);
+	CatalogTable *table = catalog_table_open(table_name(old_row), action, true);
 
 	if (table == NULL || !catalog_same_text(table->format, CATALOG_ICEBERG) ||
-		(table->type == CATALOG_VIEW) != is_view(old))
+		(table->type == CATALOG_VIEW) != is_view(old_row))
 		return NULL;
 	return table;
 }
 
 static bool
-insert_table(const CatalogJdbcRow *new)
+insert_table(const CatalogJdbcRow *new_row)
 {
-	CatalogName name = table_name(new);
+	CatalogName name = table_name(new_row);
 	CatalogTableDefinition *definition = catalog_pointer_definition(
-		catalog_jdbc_required(new, METADATA_LOCATION), CATALOG_ICEBERG, NULL);
+		catalog_jdbc_required(new_row, METADATA_LOCATION), CATALOG_ICEBERG, NULL);
 
-	if (is_view(new))
+	if (is_view(new_row))
 		definition->type = CATALOG_VIEW;
-	definition->previous_metadata_location = new->values[PREVIOUS_METADATA_LOCATION];
+	definition->previous_metadata_location =
+		new_row->values[PREVIOUS_METADATA_LOCATION];
 	if (definition->previous_metadata_location != NULL)
 		catalog_location_check_length(definition->previous_metadata_location);
-	return catalog_table_create(catalog_jdbc_open_database(new, CATALOG_CREATE_TABLE),
-								name.object, definition, false);
+	return catalog_table_create(
+		catalog_jdbc_open_database(new_row, CATALOG_CREATE_TABLE), name.object,
+		definition, false);
 }
 
 /*
@@ -75,27 +77,27 @@ insert_table(const CatalogJdbcRow *new)
  * neither compares nor writes the pointer, whose copy in the rows may be stale.
  */
 static bool
-update_table(const CatalogJdbcRow *old, const CatalogJdbcRow *new)
+update_table(const CatalogJdbcRow *old_row, const CatalogJdbcRow *new_row)
 {
-	CatalogName new_name = table_name(new);
-	char *location = catalog_jdbc_required(new, METADATA_LOCATION);
-	bool moves = strcmp(location, old->values[METADATA_LOCATION]) != 0;
-	bool renames = strcmp(catalog_name_to_string(table_name(old)),
+	CatalogName new_name = table_name(new_row);
+	char *location = catalog_jdbc_required(new_row, METADATA_LOCATION);
+	bool moves = strcmp(location, old_row->values[METADATA_LOCATION]) != 0;
+	bool renames = strcmp(catalog_name_to_string(table_name(old_row)),
 						  catalog_name_to_string(new_name)) != 0;
 	CatalogNamespace *database = NULL;
 	CatalogTable *table;
 
-	if (is_view(new) != is_view(old))
+	if (is_view(new_row) != is_view(old_row))
 		ereport(ERROR, (errcode(ERRCODE_WRONG_OBJECT_TYPE),
 						errmsg("cannot change the iceberg_type of \"%s\"",
-							   catalog_name_to_string(table_name(old)))));
+							   catalog_name_to_string(table_name(old_row)))));
 
 	if (renames)
-		database = catalog_jdbc_open_database(new, CATALOG_CREATE_TABLE);
-	table = open_old(old, renames ? CATALOG_RENAME_TABLE : CATALOG_COMMIT_TABLE);
+		database = catalog_jdbc_open_database(new_row, CATALOG_CREATE_TABLE);
+	table = open_old(old_row, renames ? CATALOG_RENAME_TABLE : CATALOG_COMMIT_TABLE);
 	if (table == NULL ||
 		((moves || !renames) &&
-		 strcmp(table->metadata_location, old->values[METADATA_LOCATION]) != 0))
+		 strcmp(table->metadata_location, old_row->values[METADATA_LOCATION]) != 0))
 		return false;
 
 	if (moves)
@@ -106,16 +108,16 @@ update_table(const CatalogJdbcRow *old, const CatalogJdbcRow *new)
 }
 
 static bool
-write_table(const CatalogJdbcRow *old, const CatalogJdbcRow *new)
+write_table(const CatalogJdbcRow *old_row, const CatalogJdbcRow *new_row)
 {
 	CatalogTable *table;
 
-	if (old == NULL)
-		return insert_table(new);
-	if (new != NULL)
-		return update_table(old, new);
+	if (old_row == NULL)
+		return insert_table(new_row);
+	if (new_row != NULL)
+		return update_table(old_row, new_row);
 
-	table = open_old(old, CATALOG_DROP_TABLE);
+	table = open_old(old_row, CATALOG_DROP_TABLE);
 	if (table != NULL)
 		catalog_table_drop(table, false);
 	return table != NULL;

@@ -43,14 +43,15 @@ catalog_jdbc_report_duplicate(const char *reason)
 }
 
 static bool
-write_row(CatalogJdbcWriter write, const CatalogJdbcRow *old, const CatalogJdbcRow *new)
+write_row(CatalogJdbcWriter write, const CatalogJdbcRow *old_row,
+		  const CatalogJdbcRow *new_row)
 {
 	MemoryContext context = CurrentMemoryContext;
 	volatile bool written = false;
 
 	PG_TRY();
 	{
-		written = write(old, new);
+		written = write(old_row, new_row);
 	}
 	PG_CATCH();
 	{

@@ -18,14 +18,15 @@ typedef struct CatalogJdbcRow
 	char *values[CATALOG_JDBC_MAX_COLUMNS];
 } CatalogJdbcRow;
 
-/* "old" is NULL for an insert and "new" for a delete.  False skips the row. */
-typedef bool (*CatalogJdbcWriter)(const CatalogJdbcRow *old, const CatalogJdbcRow *new);
+/* An insert has no old row and a delete no new one.  False skips the row. */
+typedef bool (*CatalogJdbcWriter)(const CatalogJdbcRow *old_row,
+								  const CatalogJdbcRow *new_row);
 
 extern Datum catalog_jdbc_trigger(FunctionCallInfo fcinfo, CatalogJdbcWriter write);
 extern char *catalog_jdbc_required(const CatalogJdbcRow *row, int column);
 extern CatalogName catalog_jdbc_database_name(const CatalogJdbcRow *row);
 extern CatalogNamespace *catalog_jdbc_open_database(const CatalogJdbcRow *row,
 													CatalogAction action);
-extern void catalog_jdbc_report_duplicate(const char *reason);
+pg_noreturn extern void catalog_jdbc_report_duplicate(const char *reason);
 
 #endif /* CATALOG_JDBC_H */

@@ -61,7 +61,7 @@ parallel_argument(FunctionCallInfo fcinfo, int n, List *names, const char *what)
 static CatalogPartitionBatch
 batch_arguments(FunctionCallInfo fcinfo, int n)
 {
-	CatalogPartitionBatch batch = {catalog_required_texts(fcinfo, n)};
+	CatalogPartitionBatch batch = {.names = catalog_required_texts(fcinfo, n)};
 
 	batch.locations = parallel_argument(fcinfo, n + 1, batch.names, "locations");
 	batch.properties = parallel_argument(fcinfo, n + 2, batch.names, "properties");

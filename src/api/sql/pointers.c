@@ -44,7 +44,7 @@ replay_is_error(FunctionCallInfo fcinfo, int n)
 Datum
 catalog_sql_commit_table(PG_FUNCTION_ARGS)
 {
-	CatalogCommit commit = {catalog_table_argument(fcinfo)};
+	CatalogCommit commit = {.name = catalog_table_argument(fcinfo)};
 
 	commit.expected = catalog_required_text(fcinfo, 1);
 	commit.metadata_location = catalog_required_text(fcinfo, 2);

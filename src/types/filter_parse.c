@@ -296,7 +296,7 @@ parse_between(Parser *parser, const char *key)
 static CatalogPredicate *
 parse_test(Parser *parser, const Term *left, bool *negated)
 {
-	for (int i = 0; i < lengthof(comparators); i++)
+	for (size_t i = 0; i < lengthof(comparators); i++)
 	{
 		if (accept_token(parser, comparators[i].token))
 		{

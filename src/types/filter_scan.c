@@ -103,7 +103,7 @@ scan_word(CatalogFilterScanner *scanner)
 		take(scanner);
 	*scanner->spare++ = '\0';
 
-	for (int i = 0; i < lengthof(reserved_words); i++)
+	for (size_t i = 0; i < lengthof(reserved_words); i++)
 	{
 		if (reserved_words[i].text[0] == initial &&
 			catalog_same_name(reserved_words[i].text, scanner->text))
@@ -184,7 +184,7 @@ scan_symbol(CatalogFilterScanner *scanner)
 {
 	const char *p = scanner->end;
 
-	for (int i = 0; i < lengthof(symbols); i++)
+	for (size_t i = 0; i < lengthof(symbols); i++)
 	{
 		const char *text = symbols[i].text;
 

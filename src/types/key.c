@@ -50,7 +50,6 @@
 
 /* The types that have an order of their own.  Any other acts as a string. */
 static const CatalogKeyCodec *const codec_of_kind[] = {
-	[CATALOG_TYPE_VOID] = &catalog_void_codec,
 	[CATALOG_TYPE_BOOLEAN] = &catalog_boolean_codec,
 	[CATALOG_TYPE_TINYINT] = &catalog_integer_codec,
 	[CATALOG_TYPE_SMALLINT] = &catalog_integer_codec,
@@ -98,7 +97,8 @@ catalog_key_schema(List *columns)
 		CatalogColumn *column = lfirst(cell);
 		CatalogType *type = catalog_type_try_parse(column->type);
 
-		if (type == NULL || !catalog_type_is_primitive(type))
+		/* Engines can store any text as a type. */
+		if (type == NULL)
 			type = catalog_type_parse("string");
 		schema->names[schema->count] = catalog_fold(column->name);
 		schema->types[schema->count] = type;

@@ -89,7 +89,6 @@ extern const CatalogKeyCodec catalog_char_codec;
 extern const CatalogKeyCodec catalog_varchar_codec;
 extern const CatalogKeyCodec catalog_fixed_codec;
 extern const CatalogKeyCodec catalog_uuid_codec;
-extern const CatalogKeyCodec catalog_void_codec;
 
 /* key_time.c */
 extern const CatalogKeyCodec catalog_date_codec;

@@ -220,7 +220,7 @@ encode_number_as_integer(const CatalogType *type, const char *str, StringInfo fi
 static char *
 spell_integer(const char *field, char *out)
 {
-	if (catalog_integer_field_length(field[0]) > 1 + sizeof(int64))
+	if (catalog_integer_field_length(field[0]) > 1 + (int) sizeof(int64))
 		return NULL;
 	return out + pg_lltoa(catalog_read_integer_field(field), out);
 }

@@ -1,6 +1,6 @@
 /*
  * key_text.c
- *		Key fields for strings and their kin, UUIDs and void.
+ *		Key fields for strings and their kin, and for UUIDs.
  *
  * What is accepted and what is canonical here is a stored format; see key.c.
  */
@@ -80,13 +80,6 @@ encode_fixed(const CatalogType *type, const char *str, StringInfo field)
 	return CATALOG_FIT_BETWEEN;
 }
 
-/* Only NULL is of type void. */
-static CatalogFit
-encode_void(const CatalogType *type, const char *str, StringInfo field)
-{
-	return CATALOG_FIT_MALFORMED;
-}
-
 static const char hex_digits[] = "0123456789abcdef";
 
 static bool
@@ -106,9 +99,9 @@ encode_uuid(const CatalogType *type, const char *str, StringInfo field)
 			return CATALOG_FIT_MALFORMED;
 		for (int half = 0; half < 2; half++)
 		{
-			const char *digit = memchr(hex_digits, pg_ascii_tolower(*str++), 16);
+			const char *digit = strchr(hex_digits, pg_ascii_tolower(*str));
 
-			if (digit == NULL)
+			if (digit == NULL || *str++ == '\0')
 				return CATALOG_FIT_MALFORMED;
 			bytes[1 + i] = (uint8) (bytes[1 + i] << 4 | (digit - hex_digits));
 		}
@@ -165,10 +158,4 @@ const CatalogKeyCodec catalog_uuid_codec = {
 	.family = CATALOG_FAMILY_OTHER,
 	.encode = encode_uuid,
 	.spell = spell_uuid,
-};
-
-const CatalogKeyCodec catalog_void_codec = {
-	.layout = CATALOG_LAYOUT_TEXT,
-	.family = CATALOG_FAMILY_OTHER,
-	.encode = encode_void,
 };

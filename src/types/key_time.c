@@ -44,13 +44,18 @@ typedef struct IntervalUnit
 } IntervalUnit;
 
 static const IntervalUnit year_month_units[] = {
-	{"year", MONTHS_PER_YEAR}, {"month", 1, '-'}, {NULL}};
+	{"year", MONTHS_PER_YEAR, 0},
+	{"month", 1, '-'},
+	{0},
+};
 
-static const IntervalUnit day_time_units[] = {{"day", SECS_PER_DAY},
-											  {"hour", SECS_PER_HOUR, ' '},
-											  {"minute", SECS_PER_MINUTE, ':'},
-											  {"second", 1, ':'},
-											  {NULL}};
+static const IntervalUnit day_time_units[] = {
+	{"day", SECS_PER_DAY, 0},
+	{"hour", SECS_PER_HOUR, ' '},
+	{"minute", SECS_PER_MINUTE, ':'},
+	{"second", 1, ':'},
+	{0},
+};
 
 /* Stays in place if it fails. */
 static inline bool
@@ -70,7 +75,7 @@ scan_word(const char **p, const char *word)
 
 	for (; *word; word++, q++)
 	{
-		if (pg_ascii_tolower((unsigned char) *q) != *word)
+		if (pg_ascii_tolower((unsigned char) *q) != (unsigned char) *word)
 			return false;
 	}
 	*p = q;

@@ -4,6 +4,7 @@ Timed work goes through pgbench with prepared statements: a slower client would 
 the same cost to both sides, and pull every ratio towards 1.
 """
 
+import os
 import re
 import statistics
 import subprocess
@@ -73,6 +74,19 @@ def require_equal(what, *values):
 class Database:
     name: str
     role: str
+    options: str = ""
+
+    def on_index(self):
+        """For a floor's look-ups: planned once, and always on the primary key.
+
+        Left alone, the server plans a range of parameters again at every run, and
+        scans a table that was small when analysed.  Either would flatter us.
+        """
+        options = (
+            "-c plan_cache_mode=force_generic_plan"
+            " -c enable_seqscan=off -c enable_bitmapscan=off"
+        )
+        return Database(self.name, self.role, options)
 
     def as_superuser(self):
         return Database(self.name, "postgres")
@@ -105,12 +119,14 @@ class Database:
     def _pgbench(self, script, options, variables):
         defines = [f"-D{name}={value}" for name, value in variables.items()]
         command = ["pgbench", "-n", "-Mprepared", "-f-", *options, *defines]
-        return self._client(command, script)
+        # pgbench misreads a variable that is the very end of a script.
+        return self._client(command, f"{script};\n")
 
     def _client(self, command, script):
         done = subprocess.run(
             [*command, "-U", self.role, self.name],
             input=script,
+            env={**os.environ, "PGOPTIONS": self.options},
             capture_output=True,
             text=True,
         )

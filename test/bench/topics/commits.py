@@ -26,20 +26,22 @@ def run(bench):
     """)
     db.settle()
 
-    def side(statement):
+    def side(client, statement):
         script = f"\\set old :new\n\\set new :new + 1\n{statement}"
-        return lambda number: db.rate(
+        return lambda number: client.rate(
             script, COMMITS_PER_ROUND, CLIENTS, new=number * COMMITS_PER_ROUND + 1
         )
 
     old, new = location(":client_id", ":old"), location(":client_id", ":new")
     rates = bench.medians(
         side(
-            f"SELECT catalog.commit_table('bench.t' || :client_id::int, {old}, {new})"
+            db,
+            f"SELECT catalog.commit_table('bench.t' || :client_id::int, {old}, {new})",
         ),
         side(
+            db.on_index(),
             f"UPDATE pointers SET metadata_location = {new}"
-            f" WHERE table_id = :client_id AND key = '' AND metadata_location = {old}"
+            f" WHERE table_id = :client_id AND key = '' AND metadata_location = {old}",
         ),
     )
 

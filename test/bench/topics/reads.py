@@ -29,7 +29,7 @@ def by_leading_key(bench):
 
     measured, floor, on_small = bench.medians(
         side(large, ours, 3000, day=lake.MILLION // 96),
-        side(large, bare, 3000, day=lake.MILLION // 96),
+        side(large.on_index(), bare, 3000, day=lake.MILLION // 96),
         side(small, ours, 3000, day=10_000 // 96),
     )
     work = "get_partitions, 96 of 1,000,000"

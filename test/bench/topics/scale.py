@@ -41,5 +41,5 @@ def run(bench):
 
     # Rolled back, so that it can be repeated and no fsync hides a difference.
     yield compare(
-        "drop_table", "BEGIN;\nSELECT catalog.drop_table('bench.orders');\nROLLBACK;"
+        "drop_table", "BEGIN;\nSELECT catalog.drop_table('bench.orders');\nROLLBACK"
     )

@@ -12,14 +12,14 @@ THIS_BATCH = "FROM batches WHERE batch = :day"
 def compare(bench, db, ours, floor):
     """Times two statements, each given the next day every time it runs."""
 
-    def side(statement):
+    def side(client, statement):
         script = f"\\set day :day + 1\n{statement}"
-        return lambda number: db.latency(
+        return lambda number: client.latency(
             script, BATCHES_PER_ROUND, day=number * BATCHES_PER_ROUND - 1
         )
 
     db.settle()
-    return bench.medians(side(ours), side(floor))
+    return bench.medians(side(db, ours), side(db.on_index(), floor))
 
 
 def run(bench):

@@ -23,12 +23,15 @@
 #define pg_noreturn pg_attribute_noreturn()
 #endif
 
-#if PG_VERSION_NUM >= 180000
-#define catalog_index_beginscan(heap, index, snapshot, nkeys)                          \
-	index_beginscan(heap, index, snapshot, NULL, nkeys, 0)
+#if PG_VERSION_NUM >= 170000
+#define catalog_bt_search(index, key, buffer)                                          \
+	_bt_search(index, NULL, key, buffer, BT_READ)
+#elif PG_VERSION_NUM >= 160000
+#define catalog_bt_search(index, key, buffer)                                          \
+	_bt_search(index, NULL, key, buffer, BT_READ, NULL)
 #else
-#define catalog_index_beginscan(heap, index, snapshot, nkeys)                          \
-	index_beginscan(heap, index, snapshot, nkeys, 0)
+#define catalog_bt_search(index, key, buffer)                                          \
+	_bt_search(index, key, buffer, BT_READ, NULL)
 #endif
 
 #endif /* CATALOG_COMPAT_H */

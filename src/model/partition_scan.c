@@ -6,55 +6,35 @@
  * only the matches cost a visit to the heap.  After an entry that does not
  * match, the filter names the next key that might.  That one mechanism gives
  * ranges, IN lists, and skipping over leading keys that the filter leaves open.
- *
- * The next candidate is often only a few entries on, where stepping is cheaper
- * than a new descent of the tree.  So the scan steps for a while before it
- * descends, and after a long gap it expects the next to be long too.
  */
 #include "postgres.h"
 
-#include "access/genam.h"
-#include "access/relscan.h"
-#include "access/stratnum.h"
 #include "access/table.h"
 #include "access/tableam.h"
 #include "access/visibilitymap.h"
 #include "miscadmin.h"
 #include "storage/bufmgr.h"
 #include "storage/predicate.h"
-#include "utils/fmgroids.h"
 #include "utils/memutils.h"
-#include "utils/rel.h"
 #include "utils/snapmgr.h"
 
+#include "model/partition_index.h"
 #include "model/partition_row.h"
 #include "model/partition_scan.h"
-
-/* A descent costs about as much as this many steps. */
-#define STEPS_PER_DESCENT 128
-
-/* After a descent, this many gaps get few steps before the next full try. */
-#define IMPATIENT_GAPS 16
-#define IMPATIENT_STEPS 4
 
 struct CatalogScan
 {
 	CatalogTable *table;
 	CatalogFilter *filter; /* NULL for all */
-	MemoryContext context;
 	Snapshot snapshot;
 	Relation heap;
-	Relation index;
-	IndexScanDesc entries;
-	ScanKeyData conditions[2];
+	IndexFetchTableData *rows;
 	TupleTableSlot *slot;
+	CatalogIndexCursor *entries;
 
+	bool started;
 	bool finished;
-	CatalogKey key;		   /* of the current entry */
-	bytea *unpacked;	   /* holds that, if the entry is compressed */
 	StringInfoData target; /* where to go next */
-	StringInfoData bound;  /* the same as a bytea, for the current descent */
-	int impatience;		   /* gaps left that get few steps */
 };
 
 static CatalogKey
@@ -63,95 +43,34 @@ target_key(const CatalogScan *scan)
 	return (CatalogKey){scan->target.data, scan->target.len};
 }
 
-static void
-set_target(CatalogScan *scan, CatalogKey key)
-{
-	resetStringInfo(&scan->target);
-	appendBinaryStringInfo(&scan->target, key.data, key.length);
-}
-
-/* Makes the next step arrive at the first entry that is not before the target. */
-static void
-descend(CatalogScan *scan)
-{
-	resetStringInfo(&scan->bound);
-	appendStringInfoSpaces(&scan->bound, VARHDRSZ);
-	appendBinaryStringInfo(&scan->bound, scan->target.data, scan->target.len);
-	SET_VARSIZE(scan->bound.data, scan->bound.len);
-
-	scan->conditions[1].sk_argument = PointerGetDatum(scan->bound.data);
-	index_rescan(scan->entries, scan->conditions, lengthof(scan->conditions), NULL, 0);
-}
-
-/* Moves to the table's next index entry, if there is one. */
-static inline bool
-step(CatalogScan *scan)
-{
-	IndexTuple entry;
-	bytea *key;
-
-	if (scan->finished ||
-		index_getnext_tid(scan->entries, ForwardScanDirection) == NULL)
-	{
-		scan->finished = true;
-		return false;
-	}
-
-	/* Neither column can be null, so the key lies just after the table's id. */
-	entry = scan->entries->xs_itup;
-	key = (bytea *) ((char *) entry + IndexInfoFindDataOffset(entry->t_info) +
-					 sizeof(int64));
-	if (unlikely(VARATT_IS_COMPRESSED(key)))
-	{
-		if (scan->unpacked != NULL)
-			pfree(scan->unpacked);
-		key = scan->unpacked = pg_detoast_datum(key);
-	}
-	scan->key = catalog_key_from_bytea(key);
-	return true;
-}
-
-/* Moves on to the first entry that is not before the target, if there is one. */
-static bool
-seek(CatalogScan *scan)
-{
-	CatalogKey target = target_key(scan);
-	int steps = scan->impatience > 0 ? IMPATIENT_STEPS : STEPS_PER_DESCENT;
-
-	while (steps-- > 0)
-	{
-		if (!step(scan))
-			return false;
-		if (catalog_key_compare(scan->key, target) >= 0)
-			return true;
-	}
-	scan->impatience = scan->impatience > 0 ? scan->impatience - 1 : IMPATIENT_GAPS;
-	descend(scan);
-	return step(scan);
-}
-
-/* Moves to the next entry that passes the filter, if there is one. */
+/* Moves to the next index entry that passes the filter, if there is one. */
 static bool
 next_match(CatalogScan *scan)
 {
-	bool found = step(scan);
+	CatalogIndexCursor *entries = scan->entries;
+	bool found = !scan->finished &&
+				 (scan->started ? catalog_index_step(entries)
+								: catalog_index_seek(entries, target_key(scan)));
 
-	for (;;)
-	{
-		CHECK_FOR_INTERRUPTS();
-		if (!found || scan->filter == NULL ||
-			catalog_filter_matches(scan->filter, scan->key))
-			return found;
-		scan->finished = !catalog_filter_next(scan->filter, scan->key, &scan->target);
-		found = seek(scan);
-	}
+	CHECK_FOR_INTERRUPTS();
+	while (found && scan->filter && !catalog_filter_matches(scan->filter, entries->key))
+		found = catalog_filter_next(scan->filter, entries->key, &scan->target) &&
+				catalog_index_seek(entries, target_key(scan));
+
+	scan->started = true;
+	scan->finished = !found;
+	return found;
 }
 
 /* Puts the current entry's row in the slot, if the snapshot sees one. */
 static bool
 fetch_row(CatalogScan *scan)
 {
-	return index_fetch_heap(scan->entries, scan->slot);
+	ItemPointerData row = scan->entries->row;
+	bool call_again = false;
+
+	return table_index_fetch_tuple(scan->rows, &row, scan->snapshot, scan->slot,
+								   &call_again, NULL);
 }
 
 static CatalogScan *
@@ -161,21 +80,13 @@ open_scan(CatalogTable *table, CatalogFilter *filter, CatalogSight sight)
 
 	scan->table = table;
 	scan->filter = filter;
-	scan->context = CurrentMemoryContext;
 	scan->heap = table_open(catalog_private_relid("partitions"), AccessShareLock);
-	scan->index = index_open(catalog_private_relid("partitions_pkey"), AccessShareLock);
 	scan->snapshot = RegisterSnapshot(catalog_snapshot(sight));
+	scan->rows = table_index_fetch_begin(scan->heap);
 	scan->slot = table_slot_create(scan->heap, NULL);
-	scan->entries = catalog_index_beginscan(scan->heap, scan->index, scan->snapshot,
-											lengthof(scan->conditions));
-	scan->entries->xs_want_itup = true;
-	ScanKeyInit(&scan->conditions[0], 1, BTEqualStrategyNumber, F_INT8EQ,
-				Int64GetDatum(table->object.id));
-	ScanKeyInit(&scan->conditions[1], 2, BTGreaterEqualStrategyNumber, F_BYTEAGE,
-				(Datum) 0);
-	initStringInfo(&scan->target);
-	initStringInfo(&scan->bound);
+	scan->entries = catalog_index_open(table->object.id, scan->snapshot);
 
+	initStringInfo(&scan->target);
 	if (filter != NULL)
 		scan->finished = !catalog_filter_first(filter, &scan->target);
 	return scan;
@@ -183,7 +94,7 @@ open_scan(CatalogTable *table, CatalogFilter *filter, CatalogSight sight)
 
 /*
  * Starts a scan of the partitions that match a filter and come after a key, both
- * optional.  It sees neither the writes nor the deletes that follow.
+ * optional.  It sees neither the inserts nor the deletes that follow.
  */
 CatalogScan *
 catalog_scan_begin(CatalogTable *table, CatalogFilter *filter, const CatalogKey *after)
@@ -192,10 +103,10 @@ catalog_scan_begin(CatalogTable *table, CatalogFilter *filter, const CatalogKey 
 
 	if (after != NULL && catalog_key_compare(*after, target_key(scan)) >= 0)
 	{
-		set_target(scan, *after);
+		resetStringInfo(&scan->target);
+		appendBinaryStringInfo(&scan->target, after->data, after->length);
 		appendStringInfoChar(&scan->target, '\0');
 	}
-	descend(scan);
 	return scan;
 }
 
@@ -203,28 +114,23 @@ catalog_scan_begin(CatalogTable *table, CatalogFilter *filter, const CatalogKey 
 CatalogPartition *
 catalog_scan_next(CatalogScan *scan)
 {
-	/* The index allocates on the way, and expects that memory to last. */
-	MemoryContext previous = MemoryContextSwitchTo(scan->context);
-	bool found;
-
-	do
-		found = next_match(scan);
-	while (found && !fetch_row(scan));
-
-	MemoryContextSwitchTo(previous);
-	return found ? catalog_partition_from_slot(scan->slot) : NULL;
+	while (next_match(scan))
+	{
+		if (fetch_row(scan))
+			return catalog_partition_from_slot(scan->slot);
+	}
+	return NULL;
 }
 
 void
 catalog_scan_end(CatalogScan *scan)
 {
+	catalog_index_close(scan->entries);
 	ExecDropSingleTupleTableSlot(scan->slot);
-	index_endscan(scan->entries);
+	table_index_fetch_end(scan->rows);
 	UnregisterSnapshot(scan->snapshot);
-	index_close(scan->index, NoLock);
 	table_close(scan->heap, NoLock);
 	pfree(scan->target.data);
-	pfree(scan->bound.data);
 	pfree(scan);
 }
 
@@ -269,7 +175,7 @@ catalog_partitions_count(CatalogTable *table, CatalogFilter *filter)
 
 	while (next_match(scan))
 	{
-		BlockNumber block = ItemPointerGetBlockNumber(&scan->entries->xs_heaptid);
+		BlockNumber block = ItemPointerGetBlockNumber(&scan->entries->row);
 
 		if (VM_ALL_VISIBLE(scan->heap, block, &map))
 			PredicateLockPage(scan->heap, block, scan->snapshot);
@@ -289,10 +195,8 @@ bool
 catalog_partitions_exist_now(CatalogTable *table, CatalogFilter *filter)
 {
 	CatalogScan *scan = open_scan(table, filter, CATALOG_SEE_LATEST);
-	bool found;
+	bool found = catalog_scan_next(scan) != NULL;
 
-	descend(scan);
-	found = catalog_scan_next(scan) != NULL;
 	catalog_scan_end(scan);
 	return found;
 }
@@ -310,17 +214,11 @@ catalog_partitions_find(CatalogTable *table, List *sought)
 		CatalogPartition *wanted = lfirst(cell);
 
 		CHECK_FOR_INTERRUPTS();
-		set_target(scan, wanted->key);
-		if (foreach_current_index(cell) == 0)
-		{
-			descend(scan);
-			(void) step(scan);
-		}
-		else if (!scan->finished && catalog_key_compare(scan->key, wanted->key) < 0)
-			(void) seek(scan);
 
 		/* Until vacuum, a key has an entry for each time that it was added. */
-		while (!scan->finished && catalog_key_compare(scan->key, wanted->key) == 0)
+		for (bool more = catalog_index_seek(scan->entries, wanted->key);
+			 more && catalog_key_compare(scan->entries->key, wanted->key) == 0;
+			 more = catalog_index_step(scan->entries))
 		{
 			if (fetch_row(scan))
 			{
@@ -330,7 +228,6 @@ catalog_partitions_find(CatalogTable *table, List *sought)
 				found = lappend(found, partition);
 				break;
 			}
-			(void) step(scan);
 		}
 	}
 	catalog_scan_end(scan);

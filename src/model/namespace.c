@@ -240,7 +240,8 @@ catalog_use(const char *name)
 
 	if (found != NULL)
 		catalog_set_defaults(found->name.catalog, found->name.database);
-	else if (catalog_name_is_stock(database))
+	else if (catalog_name_is_stock(database) ||
+			 (*lone.catalog == '\0' && catalog_name_is_stock(catalog)))
 		catalog_set_defaults(CATALOG_STOCK_CATALOG, CATALOG_STOCK_DATABASE);
 	else if (*lone.catalog == '\0' &&
 			 (found = catalog_find(CATALOG_KIND_CATALOG, catalog, CATALOG_SEE_CURRENT)))

@@ -223,7 +223,11 @@ catalog_descriptor_update(const CatalogDescriptor *descriptor)
 	"      < catalog_internal.location_key($1) || '\\xff'::bytea"                        \
 	"  AND catalog_internal.location_within(location, $1)"
 
-/* Is any database, table or partition, live or dropped, at or beneath this? */
+/*
+ * Is any database, table or partition, live or dropped, at or beneath this?  A
+ * chunk of dropped partitions is indexed by what their locations have in common,
+ * so it must be opened if that is an ancestor.
+ */
 bool
 catalog_location_in_use(const char *location)
 {
@@ -234,6 +238,11 @@ catalog_location_in_use(const char *location)
 			   " UNION ALL SELECT FROM catalog_internal.namespaces" LOCATION_WITHIN_PARAMETER
 			   " UNION ALL SELECT FROM catalog_internal.dropped_partitions"
 			   " WHERE common_location >= $2 AND common_location < rtrim($2, '/') || '0'"
+			   " UNION ALL SELECT FROM catalog_internal.dropped_partitions"
+			   " WHERE common_location = ANY (ARRAY(SELECT left($2, n)"
+			   "   FROM generate_series(0, length($2)) n WHERE n = 0 OR substr($2, n, 1) = '/'))"
+			   "  AND EXISTS (SELECT FROM unnest(partitions) p"
+			   "   WHERE catalog_internal.location_within(p.location, $1))"
 			   " LIMIT 1",
 			   catalog_arg_text(location),
 			   catalog_arg_text(catalog_location_canonical(location))) != NIL;

@@ -286,9 +286,20 @@ compare_keys(const ListCell *a, const ListCell *b)
 							   ((CatalogPartition *) lfirst(b))->key);
 }
 
+/* list_sort() is not stable by itself. */
+static int
+compare_keys_stably(const ListCell *a, const ListCell *b)
+{
+	int order = compare_keys(a, b);
+
+	return order != 0 ? order
+					  : ((CatalogPartition *) lfirst(a))->position -
+							((CatalogPartition *) lfirst(b))->position;
+}
+
 /*
- * Sorts by key, which also keeps overlapping batches from deadlocking, and
- * removes repeats.  Sets *repeat, if given, to one of those or to NULL.
+ * Sorts by key, which also keeps overlapping batches from deadlocking, and keeps
+ * the first of each.  Sets *repeat, if given, to one of the others or to NULL.
  */
 List *
 catalog_partitions_sort(List *partitions, CatalogPartition **repeat)
@@ -298,7 +309,9 @@ catalog_partitions_sort(List *partitions, CatalogPartition **repeat)
 
 	if (repeat != NULL)
 		*repeat = NULL;
-	list_sort(partitions, compare_keys);
+	foreach(cell, partitions)
+		((CatalogPartition *) lfirst(cell))->position = foreach_current_index(cell);
+	list_sort(partitions, compare_keys_stably);
 	foreach(cell, partitions)
 	{
 		if (kept == 0 || compare_keys(list_nth_cell(partitions, kept - 1), cell) != 0)

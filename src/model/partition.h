@@ -34,6 +34,7 @@ typedef struct CatalogPartition
 	int64 counters[CATALOG_COUNTERS];
 
 	ItemPointerData row;
+	int position; /* in its list, while that is being sorted */
 	char *name; /* made on demand; use catalog_partition_name() */
 } CatalogPartition;
 

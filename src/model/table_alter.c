@@ -52,14 +52,17 @@ catalog_definition_column(const char *table_name,
 	return column;
 }
 
-/* Applies a user's "storage" argument to a table's or a partition's storage. */
+/*
+ * Applies a user's "storage" argument to a table's or a partition's storage.  The
+ * old fields are not checked: a partition may be sorted by a column since dropped.
+ */
 Jsonb *
 catalog_altered_storage(const char *table_name, List *columns, Jsonb *storage,
 						Jsonb *changes)
 {
 	Jsonb *altered = catalog_format_merge(storage, changes);
 	CatalogTableDefinition data_columns = {.columns = columns};
-	List *names = changes ? catalog_format_columns(altered) : NIL;
+	List *names = catalog_format_columns(changes);
 	ListCell *cell;
 
 	foreach(cell, names)

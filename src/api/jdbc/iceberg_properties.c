@@ -106,14 +106,17 @@ update_property(const CatalogJdbcRow *old_row, const CatalogJdbcRow *new_row)
 	return database != NULL;
 }
 
+/* The view hides a property that is named like one of its own rows. */
 static bool
 has_other_rows(const CatalogNamespace *database)
 {
-	Jsonb *others = catalog_properties_merge(database->options.properties,
-											 catalog_properties_one(EXISTS_KEY, NULL));
+	static const char *const hidden[] = {EXISTS_KEY, "location", "comment"};
+	uint32 shown = JB_ROOT_COUNT(database->options.properties);
 
+	for (size_t i = 0; i < lengthof(hidden); i++)
+		shown -= catalog_json_get(database->options.properties, hidden[i]) != NULL;
 	return database->options.location != NULL || database->options.comment != NULL ||
-		   JB_ROOT_COUNT(others) > 0;
+		   shown > 0;
 }
 
 /*

@@ -22,11 +22,18 @@ typedef struct Check
 } Check;
 
 #define ORPHANS(relation)                                                              \
-	"SELECT NULL, format('" relation                                                   \
-	" has %s rows of the missing table %s.', n, table_id)"                             \
+	"SELECT NULL, format('The missing table %s has rows in " relation                  \
+	": %s.', table_id, n)"                                                             \
 	" FROM (SELECT table_id, count(*) AS n FROM catalog_internal." relation            \
 	" GROUP BY 1) r"                                                                   \
 	" WHERE NOT EXISTS (SELECT FROM catalog_internal.tables t WHERE t.id = r.table_id)"
+
+/* Are the parallel arrays of a list of columns fit to be read? */
+#define WELL_FORMED(prefix)                                                            \
+	"(cardinality(" prefix "names) = ALL (ARRAY[cardinality(" prefix "types),"         \
+	" cardinality(" prefix "nullable), cardinality(" prefix "comments)])"              \
+	" AND num_nulls(VARIADIC " prefix "names || " prefix "types) = 0"                  \
+	" AND num_nulls(VARIADIC " prefix "nullable) = 0)"
 
 static const Check checks[] = {
 	{"missing_parent",
@@ -67,6 +74,12 @@ static const Check checks[] = {
 	 "  LATERAL (VALUES (d.columns_id), (d.engine_columns_id)) u (id)"
 	 " WHERE u.id IS NOT NULL AND NOT EXISTS (SELECT FROM catalog_internal.column_lists c"
 	 "  WHERE c.id = u.id AND c.table_id = d.table_id)"},
+	{"malformed_columns",
+	 "SELECT t.full_name, format('Column list %s is incomplete.', c.id)"
+	 " FROM catalog_internal.column_lists c"
+	 " JOIN catalog_internal.tables t ON t.id = c.table_id WHERE NOT " WELL_FORMED("c.")},
+	{"malformed_columns", "SELECT full_name, 'Its list of partition keys is incomplete.'"
+	 " FROM catalog_internal.tables WHERE NOT " WELL_FORMED("key_")},
 	{"wrong_history",
 	 "SELECT t.full_name, format('Its history does not lead to version %s.', t.version)"
 	 " FROM catalog_internal.tables t"
@@ -130,7 +143,8 @@ check_keys(List *problems)
 		CATALOG_SEE_STATEMENT,
 		"SELECT id, full_name FROM catalog_internal.tables WHERE id IN ("
 		" SELECT table_id FROM catalog_internal.partitions UNION"
-		" SELECT table_id FROM catalog_internal.dropped_partitions)",
+		" SELECT table_id FROM catalog_internal.dropped_partitions)"
+		" AND " WELL_FORMED("key_"),
 		CATALOG_NO_ARGS);
 	MemoryContext scratch = AllocSetContextCreate(CurrentMemoryContext, "catalog check",
 												  ALLOCSET_DEFAULT_SIZES);
@@ -152,7 +166,7 @@ check_keys(List *problems)
 		if (count > 0)
 			problems = add_problem(
 				problems, "invalid_key", catalog_next_text(lfirst(cell)),
-				psprintf("%lld partitions have keys that do not fit the table.",
+				psprintf("Partitions whose keys do not fit the table: %lld.",
 						 (long long) count));
 	}
 	MemoryContextDelete(scratch);

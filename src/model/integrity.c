@@ -77,8 +77,10 @@ static const Check checks[] = {
 	{"malformed_columns",
 	 "SELECT t.full_name, format('Column list %s is incomplete.', c.id)"
 	 " FROM catalog_internal.column_lists c"
-	 " JOIN catalog_internal.tables t ON t.id = c.table_id WHERE NOT " WELL_FORMED("c.")},
-	{"malformed_columns", "SELECT full_name, 'Its list of partition keys is incomplete.'"
+	 " JOIN catalog_internal.tables t ON t.id = c.table_id WHERE NOT " WELL_FORMED(
+		 "c.")},
+	{"malformed_columns",
+	 "SELECT full_name, 'Its list of partition keys is incomplete.'"
 	 " FROM catalog_internal.tables WHERE NOT " WELL_FORMED("key_")},
 	{"wrong_history",
 	 "SELECT t.full_name, format('Its history does not lead to version %s.', t.version)"

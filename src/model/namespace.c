@@ -4,6 +4,7 @@
  */
 #include "postgres.h"
 
+#include "base/error.h"
 #include "base/json.h"
 #include "base/settings.h"
 #include "base/text.h"
@@ -65,14 +66,20 @@ describe(CatalogNamespaceOptions options)
 
 /* The empty string clears a location or a comment. */
 static CatalogNamespaceOptions
-apply_changes(CatalogNamespaceOptions options, CatalogNamespaceOptions changes)
+apply_changes(CatalogName name, CatalogNamespaceOptions options,
+			  CatalogNamespaceOptions changes)
 {
+	CatalogSubject subject;
+
+	catalog_subject_begin(&subject, catalog_kind_noun(catalog_namespace_kind(name)),
+						  catalog_name_to_string(name));
 	options.location = catalog_altered_text(options.location, changes.location);
 	options.comment = catalog_altered_text(options.comment, changes.comment);
 	options.properties =
 		catalog_properties_merge(options.properties, changes.properties);
 	if (options.location != NULL)
 		catalog_location_check(options.location);
+	catalog_subject_end(&subject);
 	return options;
 }
 
@@ -138,7 +145,7 @@ catalog_create_namespace(CatalogName name, CatalogNamespaceOptions options,
 	CatalogNamespace space = {0};
 	CatalogNamespace *catalog;
 
-	space.options = apply_changes(space.options, options);
+	space.options = apply_changes(name, space.options, options);
 	if (name.database == NULL)
 		return create(&space, NULL, name.catalog, if_not_exists);
 
@@ -211,7 +218,8 @@ void
 catalog_alter_namespace(CatalogNamespace *space, CatalogNamespaceOptions changes,
 						CatalogAction action)
 {
-	CatalogNamespaceOptions options = apply_changes(space->options, changes);
+	CatalogNamespaceOptions options =
+		apply_changes(space->object.name, space->options, changes);
 	Jsonb *difference =
 		catalog_json_difference(describe(space->options), describe(options));
 	CatalogChange *change;

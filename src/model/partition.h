@@ -35,7 +35,7 @@ typedef struct CatalogPartition
 
 	ItemPointerData row;
 	int position; /* in its list, while that is being sorted */
-	char *name; /* made on demand; use catalog_partition_name() */
+	char *name;	  /* made on demand; use catalog_partition_name() */
 } CatalogPartition;
 
 /* Partitions as a user gives them.  The lists are parallel, or empty. */

@@ -6,26 +6,20 @@
 
 #include "miscadmin.h"
 
+#include "base/error.h"
 #include "base/text.h"
 #include "model/change.h"
 #include "model/partition_row.h"
 #include "types/location.h"
 
 static void
-partition_context(void *name)
-{
-	errcontext("partition \"%s\"", (char *) name);
-}
-
-static void
 apply_extras(CatalogTable *table, CatalogPartition *partition, char *location,
 			 Jsonb *properties)
 {
-	ErrorContextCallback callback = {error_context_stack, partition_context,
-									 partition->name};
 	char *base = catalog_table_own_descriptor(table)->location;
+	CatalogSubject subject;
 
-	error_context_stack = &callback;
+	catalog_subject_begin(&subject, "partition", partition->name);
 	if (location != NULL)
 		catalog_partition_set_location(table, partition, location);
 	else if (base && strlen(base) >=
@@ -33,7 +27,7 @@ apply_extras(CatalogTable *table, CatalogPartition *partition, char *location,
 		catalog_location_check_length(catalog_partition_location(table, partition));
 	if (properties != NULL)
 		catalog_partition_alter_properties(partition, properties);
-	error_context_stack = callback.previous;
+	catalog_subject_end(&subject);
 }
 
 /* Checks a whole batch, and returns it as a sorted List of CatalogPartition. */

@@ -8,6 +8,7 @@
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
+#include "base/error.h"
 #include "model/change.h"
 #include "model/lock.h"
 #include "model/partition_chunk.h"
@@ -63,11 +64,15 @@ catalog_alter_partition(CatalogName name, const char *partition_name,
 	CatalogJson *payload = catalog_json_start();
 	Jsonb *difference;
 	CatalogChange *change;
+	CatalogSubject subject;
 
+	catalog_subject_begin(&subject, "partition", partition->name);
 	if (options.location != NULL)
 		catalog_partition_set_location(table, partition, options.location);
 	if (options.properties != NULL)
 		catalog_partition_alter_properties(partition, options.properties);
+	catalog_subject_end(&subject);
+
 	difference =
 		catalog_json_difference(before, describe(table, partition, descriptor.storage));
 	if (difference == NULL)

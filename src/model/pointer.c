@@ -7,6 +7,7 @@
  */
 #include "postgres.h"
 
+#include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "model/history.h"
@@ -130,7 +131,9 @@ swap(CatalogCommit *commit, const char *operation)
 	CatalogJson *payload = catalog_json_start();
 	Jsonb *properties = NULL;
 	CatalogChange *change;
+	CatalogSubject subject;
 
+	catalog_subject_begin(&subject, "table", table->object.full_name);
 	check_metadata_location(commit->metadata_location);
 	commit->version = table->version + 1;
 	catalog_json_put_int(payload, "version", commit->version);
@@ -145,6 +148,7 @@ swap(CatalogCommit *commit, const char *operation)
 		catalog_table_check_properties(table, before, properties);
 		catalog_json_put_jsonb(payload, "properties", commit->properties);
 	}
+	catalog_subject_end(&subject);
 
 	change = catalog_change_begin(CATALOG_COMMIT_TABLE, &table->object,
 								  catalog_json_finish(payload));
@@ -239,7 +243,6 @@ is_replay(CatalogCommit *commit)
 	if (strcmp(commit->table->metadata_location, commit->expected) == 0)
 		return false;
 
-	check_metadata_location(commit->metadata_location);
 	commit->version = catalog_history_find_swap(commit->table, commit->expected,
 												commit->metadata_location);
 	if (commit->version == 0)

@@ -10,6 +10,7 @@
 #include "access/xact.h"
 #include "utils/memutils.h"
 
+#include "base/error.h"
 #include "base/json.h"
 #include "model/access.h"
 #include "model/history.h"
@@ -200,6 +201,21 @@ relocate_namespace(const Relocation *relocation, CatalogNamespace *namespace)
 	return changes.location != NULL;
 }
 
+static int64
+relocate_object(Relocation *relocation, CatalogObject *object)
+{
+	CatalogSubject subject;
+	int64 count;
+
+	if (object->kind != CATALOG_KIND_TABLE)
+		return relocate_namespace(relocation, (CatalogNamespace *) object);
+
+	catalog_subject_begin(&subject, "table", object->full_name);
+	count = relocate_table(relocation, (CatalogTable *) object);
+	catalog_subject_end(&subject);
+	return count;
+}
+
 /* Each object that may hold such a location, as its kind and id, in lock order. */
 static List *
 candidates(const char *prefix)
@@ -254,10 +270,8 @@ catalog_relocate(const char *old_prefix, const char *new_prefix, bool dry_run)
 
 		if (object == NULL && !dry_run && IsolationUsesXactSnapshot())
 			catalog_report_conflict("location", old_prefix, NULL);
-		if (object != NULL && kind == CATALOG_KIND_TABLE)
-			count += relocate_table(&relocation, (CatalogTable *) object);
-		else if (object != NULL)
-			count += relocate_namespace(&relocation, (CatalogNamespace *) object);
+		if (object != NULL)
+			count += relocate_object(&relocation, object);
 		MemoryContextReset(scratch);
 	}
 	MemoryContextSwitchTo(previous);

@@ -4,6 +4,7 @@
  */
 #include "postgres.h"
 
+#include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "model/table.h"
@@ -60,11 +61,17 @@ Jsonb *
 catalog_altered_storage(const char *table_name, List *columns, Jsonb *storage,
 						Jsonb *changes)
 {
-	Jsonb *altered = catalog_format_merge(storage, changes);
 	CatalogTableDefinition data_columns = {.columns = columns};
-	List *names = catalog_format_columns(changes);
+	CatalogSubject subject;
+	Jsonb *altered;
+	List *names;
 	ListCell *cell;
 
+	catalog_subject_begin(&subject, "table", table_name);
+	altered = catalog_format_merge(storage, changes);
+	catalog_subject_end(&subject);
+
+	names = catalog_format_columns(changes);
 	foreach(cell, names)
 		(void) catalog_definition_column(table_name, &data_columns, lfirst(cell));
 	return altered;
@@ -93,6 +100,8 @@ static void
 apply_options(const char *table_name, CatalogTableDefinition *definition,
 			  CatalogTableOptions options)
 {
+	CatalogSubject subject;
+
 	if (options.location != NULL)
 		definition->location = options.location;
 	if (options.has_external)
@@ -105,8 +114,11 @@ apply_options(const char *table_name, CatalogTableDefinition *definition,
 		definition->format = catalog_format_name(definition->storage);
 	}
 	definition->comment = catalog_altered_text(definition->comment, options.comment);
+
+	catalog_subject_begin(&subject, "table", table_name);
 	definition->properties =
 		catalog_properties_merge(definition->properties, options.properties);
+	catalog_subject_end(&subject);
 }
 
 /* The definition need hold only the columns, the keys and the format. */

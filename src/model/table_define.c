@@ -7,6 +7,7 @@
  */
 #include "postgres.h"
 
+#include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "model/access.h"
@@ -63,6 +64,8 @@ describe(const CatalogTableDefinition *definition)
 static void
 check_limits(const CatalogObject *table, const CatalogTableDefinition *definition)
 {
+	CatalogSubject subject;
+
 	if (list_length(definition->keys) > CATALOG_MAX_PARTITION_KEYS)
 		ereport(ERROR, (errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
 						errmsg("table \"%s\" cannot have more than %d partition keys",
@@ -72,8 +75,11 @@ check_limits(const CatalogObject *table, const CatalogTableDefinition *definitio
 		ereport(ERROR, (errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
 						errmsg("table \"%s\" cannot have more than %d columns",
 							   table->full_name, CATALOG_MAX_COLUMNS)));
+
+	catalog_subject_begin(&subject, "table", table->full_name);
 	if (definition->location != NULL)
 		catalog_location_check(definition->location);
+	catalog_subject_end(&subject);
 }
 
 /* A new table must not find another's files, nor a dropped one's, in its place. */

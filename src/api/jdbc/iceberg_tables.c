@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "api/jdbc/jdbc.h"
+#include "base/error.h"
 #include "base/text.h"
 #include "model/pointer.h"
 #include "types/location.h"
@@ -58,15 +59,21 @@ static bool
 insert_table(const CatalogJdbcRow *new_row)
 {
 	CatalogName name = table_name(new_row);
-	CatalogTableDefinition *definition = catalog_pointer_definition(
-		catalog_jdbc_required(new_row, METADATA_LOCATION), CATALOG_ICEBERG, NULL);
+	CatalogTableDefinition *definition;
+	CatalogSubject subject;
 
+	/* A migration inserts many rows at once. */
+	catalog_subject_begin(&subject, "table", catalog_name_to_string(name));
+	definition = catalog_pointer_definition(
+		catalog_jdbc_required(new_row, METADATA_LOCATION), CATALOG_ICEBERG, NULL);
 	if (is_view(new_row))
 		definition->type = CATALOG_VIEW;
 	definition->previous_metadata_location =
 		new_row->values[PREVIOUS_METADATA_LOCATION];
 	if (definition->previous_metadata_location != NULL)
 		catalog_location_check_length(definition->previous_metadata_location);
+	catalog_subject_end(&subject);
+
 	return catalog_table_create(
 		catalog_jdbc_open_database(new_row, CATALOG_CREATE_TABLE), name.object,
 		definition, false);

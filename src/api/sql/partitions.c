@@ -47,7 +47,7 @@ parallel_argument(FunctionCallInfo fcinfo, int n, List *names, const char *what)
 	count = catalog_array_elements(array, &values, &nulls);
 	if (count != list_length(names))
 		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-						errmsg("\"%s\" has %d elements, but \"partitions\" has %d",
+						errmsg("\"%s\" has length %d, but \"partitions\" has length %d",
 							   what, count, list_length(names))));
 
 	if (ARR_ELEMTYPE(array) == TEXTOID)

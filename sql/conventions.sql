@@ -1,0 +1,180 @@
+--
+-- Rules that every object of the extension follows
+--
+-- The checks are driven by the system catalogs, so they cover new objects too.
+-- Most of them list offenders, and should list none.
+--
+CREATE EXTENSION catalog;
+SET search_path = catalog;
+
+CREATE TEMP VIEW members AS
+SELECT classid, objid, o.type, o.schema, o.identity
+FROM pg_depend, pg_identify_object(classid, objid, 0) o
+WHERE deptype = 'e' AND refobjid = (SELECT oid FROM pg_extension WHERE extname = 'catalog');
+
+-- Every public object has a comment.  An array or row type is part of its owner.
+SELECT type, identity FROM members
+WHERE identity NOT LIKE '%catalog\_internal%'
+  AND NOT EXISTS (SELECT FROM pg_description WHERE (classoid, objoid) = (classid, objid))
+  AND NOT EXISTS (SELECT FROM pg_depend d
+				  WHERE (d.classid, d.objid, d.deptype) = (members.classid, members.objid, 'i'))
+ORDER BY 1, 2;
+
+-- Every table and sequence is dumped, and nothing can stand in the way of its restore.
+SELECT oid::regclass FROM pg_class c
+WHERE relnamespace IN ('catalog'::regnamespace, 'catalog_internal'::regnamespace)
+  AND relkind IN ('r', 'p', 'S')
+  AND (relhastriggers OR relrowsecurity OR
+	   NOT EXISTS (SELECT FROM pg_extension WHERE c.oid = ANY (extconfig)));
+
+-- Views name things in text.
+SELECT attrelid::regclass, attname FROM pg_attribute JOIN pg_class c ON c.oid = attrelid
+WHERE relnamespace = 'catalog'::regnamespace AND atttypid <> 'text'::regtype
+  AND attname ~ '^(catalog|database|table|column|full)_name$';
+
+-- No function that may write is STRICT, or allowed in a parallel plan.
+CREATE TEMP VIEW writers AS
+SELECT * FROM pg_proc WHERE pronamespace = 'catalog'::regnamespace AND provolatile = 'v';
+SELECT proname FROM writers WHERE proisstrict OR proparallel <> 'u';
+
+--
+-- One call of each writer: its required arguments, and any more that it needs to
+-- change the fixture.
+--
+SELECT create_catalog('spare'), create_database('spare_db'), create_database('default', '/d'),
+	   create_table('t', 'a int, b int', 'k int'), add_partitions('t', '{k=1,k=2}'),
+	   drop_partition('t', 'k=2'), create_table('gone', 'a int'), drop_table('gone'),
+	   create_table('purged', 'a int'), drop_table('purged', purge => true),
+	   register_table('ice', 'v1') \gset
+
+CREATE TEMP TABLE calls (name name, required text[], more text);
+INSERT INTO calls VALUES
+	('create_catalog', '{c}', NULL),
+	('alter_catalog', '{spare}', $$comment => 'x'$$),
+	('drop_catalog', '{spare}', NULL),
+	('create_database', '{d}', NULL),
+	('alter_database', '{spare_db}', $$comment => 'x'$$),
+	('rename_database', '{default,d}', NULL),
+	('drop_database', '{default}', 'cascade => true'),
+	('create_table', '{u,a int}', NULL),
+	('alter_table', '{t}', $$location => '/x'$$),
+	('rename_table', '{t,u}', NULL),
+	('drop_table', '{t}', NULL),
+	('undrop_table', '{gone}', NULL),
+	('add_columns', '{t,c int}', NULL),
+	('alter_column', '{t,k}', $$data_type => 'string'$$),
+	('drop_column', '{t,b}', NULL),
+	('add_partition', '{t,k=3}', NULL),
+	('add_partitions', '{t,"{k=3}"}', NULL),
+	('alter_partition', '{t,k=1}', $$location => '/x'$$),
+	('rename_partition', '{t,k=1,k=3}', NULL),
+	('drop_partition', '{t,k=1}', NULL),
+	('drop_partitions', '{t}', $$filter => 'true'$$),
+	('undrop_partitions', '{t,true}', NULL),
+	('replace_partitions', '{t,true,"{k=3}"}', NULL),
+	('register_table', '{u,v1}', NULL),
+	('commit_table', '{ice,v1,v2}', NULL),
+	('commit_tables', ARRAY['[{"name": "ice", "expected": "v1", "metadata_location": "v2"}]'], NULL),
+	('rollback_table', '{ice,1}', NULL),
+	('relocate', '{/d,/e}', NULL),
+	('run_maintenance', '{}', NULL);
+
+-- A new writer must be added above.  use() changes only settings.
+SELECT proname FROM writers LEFT JOIN calls ON name = proname
+WHERE cardinality(required) IS DISTINCT FROM pronargs - pronargdefaults AND proname <> 'use';
+
+CREATE FUNCTION pg_temp.statement(call calls) RETURNS text
+RETURN (SELECT format('%s catalog.%I(%s)', CASE prokind WHEN 'p' THEN 'CALL' ELSE 'SELECT' END, proname,
+			array_to_string(ARRAY(SELECT quote_nullable(a) FROM unnest(call.required) a) || call.more, ', '))
+		FROM writers WHERE proname = call.name);
+
+CREATE TEMP TABLE writes AS
+SELECT pg_temp.statement(calls) FROM calls
+UNION ALL VALUES
+	($$INSERT INTO iceberg_tables VALUES ('c', 'd', 'u', 'v1')$$),
+	($$UPDATE iceberg_tables SET metadata_location = 'v2'$$),
+	($$DELETE FROM iceberg_tables$$),
+	($$INSERT INTO iceberg_namespace_properties VALUES ('c', 'd', 'k', 'v')$$),
+	($$UPDATE iceberg_namespace_properties SET property_value = '/x' WHERE property_key = 'location'$$),
+	($$DELETE FROM iceberg_namespace_properties WHERE namespace = 'spare_db'$$);
+
+-- All that is stored, but for the sequences.
+CREATE FUNCTION pg_temp.contents(OUT contents text) LANGUAGE plpgsql AS $$
+DECLARE
+	relation text;
+BEGIN
+	FOR relation IN SELECT identity FROM members WHERE type = 'table' ORDER BY 1 LOOP
+		EXECUTE format('SELECT concat($1, array_agg(t::text ORDER BY t::text)) FROM %s t', relation)
+		INTO contents USING contents;
+	END LOOP;
+END $$;
+
+-- Runs a statement in a savepoint, and rolls that back.  P0000 means success.
+CREATE FUNCTION pg_temp.attempt(statement text, OUT state text, OUT message text)
+LANGUAGE plpgsql AS $$
+BEGIN
+	EXECUTE statement;
+	RAISE 'succeeded' USING ERRCODE = 'P0000';
+EXCEPTION WHEN OTHERS THEN
+	state := SQLSTATE;
+	message := SQLERRM;
+END $$;
+
+-- Each write changes something, and a savepoint takes all of it back.
+DO $$
+DECLARE
+	original text := pg_temp.contents();
+	write text;
+BEGIN
+	FOR write IN TABLE writes LOOP
+		BEGIN
+			EXECUTE write;
+			ASSERT pg_temp.contents() <> original, write || ' changed nothing';
+			ASSERT NOT EXISTS (SELECT FROM check_integrity()), write || ' did damage';
+			RAISE no_data_found;
+		EXCEPTION WHEN no_data_found THEN
+			ASSERT pg_temp.contents() = original, write || ' left a trace';
+		END;
+	END LOOP;
+END $$;
+
+-- NULL for a required argument is an error that names the argument.
+SELECT state, bool_and(message = format('argument "%s" of %s() cannot be null', proargnames[n], name)) AS named
+FROM calls JOIN writers ON proname = name, generate_subscripts(required, 1) n,
+	 pg_temp.attempt(pg_temp.statement((name, required[:n - 1] || NULL::text || required[n + 1:], more)))
+GROUP BY 1;
+
+-- No write gets through a read-only transaction, and every view can be read in one.
+BEGIN READ ONLY;
+SELECT DISTINCT state FROM writes, pg_temp.attempt(statement);
+SELECT DISTINCT message FROM members, pg_temp.attempt('TABLE ' || identity)
+WHERE type = 'view' AND schema = 'catalog';
+SELECT count_partitions('t'), table_exists('t'), (get_database('default')).location,
+	   (SELECT count(*) FROM get_partitions('t')), (SELECT count(*) FROM check_integrity()) AS problems;
+
+-- Nor did any of that take a transaction id, which a standby could not give.
+SELECT pg_current_xact_id_if_assigned() IS NULL AS none_assigned;
+COMMIT;
+
+--
+-- A role with no privileges sees nothing, and can change nothing.
+--
+CREATE ROLE regress_stranger;
+GRANT SELECT ON writes, writers, members TO regress_stranger;
+SET ROLE regress_stranger;
+
+SELECT DISTINCT message FROM members,
+	pg_temp.attempt(format('SELECT 1 / (count(*) = 0)::int FROM %s', identity))
+WHERE type = 'view' AND schema = 'catalog';
+SELECT DISTINCT state FROM members, pg_temp.attempt('TABLE ' || identity)
+WHERE type IN ('table', 'view') AND schema = 'catalog_internal';
+
+-- What it cannot see looks absent, so UPDATE and DELETE find no rows.
+SELECT state, string_agg(substring(statement FROM '^(?:\w+ catalog\.)?(\w+)'), ' ' ORDER BY statement)
+FROM writes, pg_temp.attempt(statement) GROUP BY 1 ORDER BY 1;
+
+RESET ROLE;
+SELECT * FROM check_integrity();
+DISCARD TEMP;
+DROP ROLE regress_stranger;
+DROP EXTENSION catalog;

@@ -1,0 +1,62 @@
+-- One of everything that a catalog can hold.
+--
+-- The tests that copy this catalog fail if it leaves a public view or a private
+-- table empty, so a new kind of object must be added here.
+
+SET search_path = catalog;
+SET catalog.warehouse = 's3://warehouse';
+
+SELECT create_catalog('Archive', 'hdfs://nn:8020/archive', 'cold data', '{"tier": "cold"}');
+SELECT create_database('Archive."y2020.q1"');
+SELECT create_database('sales', 's3://lake/sales', E'tab\t, line\n, backslash \\ and 雪', '{"team": "a"}');
+
+-- A Hive table whose partitions differ from it in every way that they can.
+SELECT create_table('sales.Orders',
+    columns => $$id bigint not null comment 'key', total decimal(12,2),
+                 items array<struct<sku:string,`unit price`:double>>$$,
+    partitioned_by => 'dt date, region string',
+    properties => jsonb_build_object('toasted', (SELECT string_agg(md5(i::text), '')
+                                                 FROM generate_series(1, 300) i)),
+    storage => '{"bucket_count": 8, "bucket_columns": ["id"], "sort_columns": ["total"]}');
+SELECT add_partitions('sales.orders', ARRAY[
+    'dt=2026-01-01/region=eu', 'dt=2026-01-01/region=a%2Fb%5C"c',
+    'dt=2026-01-02/region=eu', 'dt=2026-01-03/region=__HIVE_DEFAULT_PARTITION__']);
+SELECT add_partition('sales.orders', 'dt=2026-01-02/region=us', 's3://elsewhere/us',
+    properties => '{"numRows": 42, "note": "a \"quoted\", {braced} (value)"}',
+    storage => '{"format": "orc"}');
+SELECT alter_table('sales.orders', location => 's3://lake/moved/orders');
+SELECT add_columns('sales.orders', 'note string');
+SELECT add_partition('sales.orders', 'dt=2026-01-04/region=eu');
+SELECT drop_partitions('sales.orders', filter => $$dt = '2026-01-02'$$);
+
+SELECT create_table('hours', 'line string', 'hour int', format => 'textfile', location => '/logs');
+SELECT add_partitions('hours', ARRAY['hour=7', 'hour=07', 'hour=-1']);
+
+-- Pointers, with history.
+SELECT register_table('sales.clicks', 's3://lake/clicks/metadata/1.json');
+SELECT commit_table('sales.clicks', 's3://lake/clicks/metadata/1.json', 's3://lake/clicks/metadata/2.json');
+SELECT commit_table('sales.clicks', 's3://lake/clicks/metadata/2.json', 's3://lake/clicks/metadata/3.json');
+SELECT rollback_table('sales.clicks', 2);
+INSERT INTO iceberg_tables VALUES ('jdbc', 'a.b', 'v', '/v/metadata/2.json', '/v/metadata/1.json', 'VIEW');
+
+-- Two dropped tables of one name, and one that has outlasted its database.
+SELECT create_table('sales.returns', 'first int');
+SELECT drop_table('sales.returns');
+SELECT create_table('sales.returns', 'second int', 'k int');
+SELECT add_partition('sales.returns', 'k=1');
+SELECT drop_table('sales.returns');
+SELECT create_database('gone');
+SELECT create_table('gone.orphan', 'c int');
+SELECT drop_database('gone', cascade => true);
+
+-- Other owners.  A restore finds "stays" under another OID, and "leaves" not at all.
+CREATE ROLE stays SUPERUSER;
+CREATE ROLE leaves SUPERUSER;
+SET ROLE stays;
+SELECT create_table('sales.kept', 'c int');
+SET ROLE leaves;
+SELECT create_database('abandoned');
+SELECT create_table('sales.abandoned', 'c int');
+RESET ROLE;
+ALTER ROLE stays NOSUPERUSER;
+ALTER ROLE leaves NOSUPERUSER;

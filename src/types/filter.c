@@ -124,9 +124,8 @@ catalog_filter_matches(CatalogFilter *filter, CatalogKey key)
 	Fields fields;
 
 	split_fields(filter, key, &fields);
-	if (unlikely(fields.whole < filter->field_count))
-		catalog_report_corrupt_key(key);
-	return passes(filter->test, &fields);
+	return unlikely(fields.whole < filter->field_count) ||
+		   passes(filter->test, &fields);
 }
 
 /* Of two moves from one place, does the first go further? */

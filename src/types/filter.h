@@ -18,7 +18,13 @@ extern CatalogFilter *catalog_filter_compile(const char *source,
 extern CatalogFilter *catalog_filter_bind(const CatalogPredicate *predicate,
 										  const CatalogKeySchema *schema);
 
-/* Is the filter true of this key?  Allocates nothing that outlives the call. */
+/*
+ * Is the filter true of this key?  Allocates nothing that outlives the call.
+ *
+ * Bytes that are no key of this schema are let through.  Around a change to a
+ * key's type the index holds such entries, for rows that the scan cannot see.
+ * If the row is visible, then decoding its key reports the corruption.
+ */
 extern bool catalog_filter_matches(CatalogFilter *filter, CatalogKey key);
 
 /*

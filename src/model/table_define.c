@@ -144,15 +144,23 @@ create(const CatalogNamespace *database, const CatalogObject *table,
 	CatalogDescriptor descriptor = {.id = catalog_next_id(),
 									.storage = definition->storage};
 	bool has_pointer = definition->metadata_location != NULL;
+	bool by_default = definition->location == NULL && !has_pointer &&
+					  !catalog_is_view(definition->type);
 	CatalogChange *change;
 
-	if (definition->location == NULL && !has_pointer &&
-		!catalog_is_view(definition->type))
+	if (by_default)
 		definition->location = default_location(database, table);
 
 	change = catalog_change_begin(CATALOG_CREATE_TABLE, table, describe(definition));
 	if (!insert_row(table, definition, descriptor.id))
 		return false;
+
+	/* We may have waited for one who gave the name up again, but kept its path. */
+	if (by_default && catalog_location_in_use(definition->location))
+	{
+		definition->location = default_location(database, table);
+		change->payload = describe(definition);
+	}
 
 	descriptor.location = definition->location;
 	if (definition->columns != NIL)

@@ -11,7 +11,7 @@ setup
     CREATE VIEW outcome (item, state) AS
     SELECT full_name, 'catalog' FROM catalog.catalogs
     UNION ALL SELECT full_name, 'database' FROM catalog.databases
-    UNION ALL SELECT full_name, location FROM catalog.tables
+    UNION ALL SELECT full_name, regexp_replace(location, '-\d+$', '-N') FROM catalog.tables
     UNION ALL SELECT full_name, 'dropped' FROM catalog.dropped_tables
     UNION ALL SELECT problem, detail FROM catalog.check_integrity()
     ORDER BY 1, 2;
@@ -24,6 +24,7 @@ step a_rr { BEGIN ISOLATION LEVEL REPEATABLE READ; }
 step a_sr { BEGIN ISOLATION LEVEL SERIALIZABLE; }
 step a_create { SELECT catalog.create_table('d.t', 'c int'); }
 step a_move_in { SELECT catalog.rename_table('other.o', 'd.o'); }
+step a_rename { SELECT catalog.rename_table('d.t', 'd.u'); }
 step a_commit { COMMIT; }
 
 session b
@@ -71,3 +72,8 @@ permutation a_sr b_sr a_move_in b_rename_other a_commit b_commit
 permutation a_rc b_rc a_create b_create a_commit b_commit
 permutation a_rr b_rr a_create b_create a_commit b_commit
 permutation a_sr b_sr a_create b_create a_commit b_commit
+
+# A name that comes free while b waits does not bring its default location along.
+permutation a_rc b_rc a_create a_rename b_create a_commit b_commit
+permutation a_rr b_rr a_create a_rename b_create a_commit b_commit
+permutation a_sr b_sr a_create a_rename b_create a_commit b_commit

@@ -103,6 +103,7 @@ extern void catalog_rename_partition(CatalogName name, const char *old_name,
 extern void catalog_rekey_partitions(CatalogTable *table,
 									 const CatalogKeySchema *schema);
 extern bool catalog_table_has_partitions(CatalogTable *table);
+extern void catalog_partitions_require_current(const CatalogTable *table);
 
 /* partition_drop.c */
 extern int64 catalog_drop_named_partitions(CatalogName name, List *names,

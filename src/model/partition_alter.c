@@ -130,6 +130,33 @@ catalog_table_has_partitions(CatalogTable *table)
 						  catalog_arg_id(table->object.id)) != NIL);
 }
 
+/* Stands for the set of row versions that hold the partitions, live and dropped. */
+static int64
+fingerprint(const CatalogTable *table, CatalogSight sight)
+{
+	return catalog_next_int8(catalog_query_row(
+		sight,
+		"SELECT bit_xor(hash) FROM ("
+		"  SELECT hashtidextended(ctid, 0) FROM catalog_internal.partitions"
+		"  WHERE table_id = $1 UNION ALL"
+		"  SELECT hashtidextended(ctid, 1) FROM catalog_internal.dropped_partitions"
+		"  WHERE table_id = $1) r (hash)",
+		catalog_arg_id(table->object.id)));
+}
+
+/*
+ * For one who holds the exclusive lock, and will rewrite all the partitions.  An
+ * old snapshot would miss some.  Using the latest is no cure: the transaction would
+ * go on to see its own versions of those rows beside the ones in its snapshot.
+ */
+void
+catalog_partitions_require_current(const CatalogTable *table)
+{
+	if (IsolationUsesXactSnapshot() && fingerprint(table, CATALOG_SEE_CURRENT) !=
+										   fingerprint(table, CATALOG_SEE_LATEST))
+		catalog_report_conflict("table", table->object.full_name, NULL);
+}
+
 /* Every spelling has an encoding under every type, so nothing can be lost. */
 static List *
 reencode(CatalogTable *table, List *partitions, const CatalogKeySchema *schema)
@@ -179,8 +206,7 @@ catalog_rekey_partitions(CatalogTable *table, const CatalogKeySchema *schema)
 	if (catalog_key_schemas_encode_alike(catalog_table_key_schema(table), schema))
 		return;
 
-	/* A key that an old snapshot missed would be left unreadable. */
-	table->object.sight = CATALOG_SEE_LATEST;
+	catalog_partitions_require_current(table);
 
 	/* All old keys go first, since a new one might have the bytes of one of them. */
 	old_rows = catalog_scan_begin(table, NULL, NULL);

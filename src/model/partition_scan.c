@@ -81,7 +81,12 @@ open_scan(CatalogTable *table, CatalogFilter *filter, CatalogSight sight)
 	scan->table = table;
 	scan->filter = filter;
 	scan->heap = table_open(catalog_private_relid("partitions"), AccessShareLock);
-	scan->snapshot = RegisterSnapshot(catalog_snapshot(sight));
+
+	/* A transaction's own snapshot would move on with each of its commands. */
+	PushCopiedSnapshot(catalog_snapshot(sight));
+	scan->snapshot = RegisterSnapshot(GetActiveSnapshot());
+	PopActiveSnapshot();
+
 	scan->rows = table_index_fetch_begin(scan->heap);
 	scan->slot = table_slot_create(scan->heap, NULL);
 	scan->entries = catalog_index_open(table->object.id, scan->snapshot);

@@ -167,9 +167,8 @@ relocate_table(Relocation *relocation, CatalogTable *table)
 	bool moves = pointer != NULL ||
 				 rebase(relocation, catalog_table_own_descriptor(table)->location);
 
-	/* Partitions that an old snapshot misses must move with the rest. */
 	if (!relocation->dry_run)
-		table->object.sight = CATALOG_SEE_LATEST;
+		catalog_partitions_require_current(table);
 	relocation->write = false;
 	visit_table(relocation, table);
 

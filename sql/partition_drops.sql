@@ -120,8 +120,17 @@ SELECT partition_name FROM get_partitions('w', 'n >= 9');
 SELECT alter_column('w', 'n', data_type => 'string'), alter_column('w', 'd', data_type => 'timestamp');
 SELECT undrop_partitions('w', $$n = '100'$$);
 SELECT location FROM get_partitions('w');
+SELECT partition_name FROM get_partitions('w', $$d > '2026-01-01 12:00:00'$$);
 SELECT add_partition('w', 'n=09/d=2026-01-01'); \echo :SQLSTATE
 SELECT alter_column('w', 'n', data_type => 'int'); \echo :SQLSTATE
+
+-- Until vacuum, the index holds keys of the other type, even after a rollback.
+SELECT create_table('r', 'a int', 'k int'), add_partitions('r', '{k=1,k=2,k=300}');
+BEGIN;
+SELECT alter_column('r', 'k', data_type => 'string');
+SELECT partition_name FROM get_partitions('r', $$k <> '1'$$);
+ROLLBACK;
+SELECT partition_name FROM get_partitions('r', 'k <> 1');
 
 SELECT * FROM check_integrity();
 DISCARD TEMP;

@@ -415,6 +415,7 @@ CREATE TABLE catalog_internal.namespaces (
 CREATE INDEX ON catalog_internal.namespaces (full_name);
 CREATE INDEX ON catalog_internal.namespaces (database_name);
 CREATE INDEX ON catalog_internal.namespaces (catalog_id);
+CREATE INDEX ON catalog_internal.namespaces ((owner::oid));
 CREATE INDEX ON catalog_internal.namespaces (catalog_internal.location_key(location))
     WHERE location IS NOT NULL;
 
@@ -428,8 +429,10 @@ CREATE TABLE catalog_internal.tables (
     descriptor_id   bigint NOT NULL,
     version         bigint NOT NULL,
     created_at      timestamptz NOT NULL,
+    refreshed_at    timestamptz,            -- of a materialized view
     owner           catalog_internal.role_ref NOT NULL,
     key_version     integer NOT NULL,       -- of the encoding of its partitions' keys
+    is_watched      boolean NOT NULL DEFAULT false,     -- see view_staleness.c
     catalog_name    text COLLATE "C" NOT NULL,
     database_name   text COLLATE "C" NOT NULL,
     table_name      text COLLATE "C" NOT NULL,
@@ -445,6 +448,7 @@ CREATE TABLE catalog_internal.tables (
     key_comments    text[] NOT NULL,
     comment         text,
     properties      jsonb NOT NULL,
+    queries         jsonb,                  -- of a view, by dialect
     engine_fields   jsonb
 ) WITH (fillfactor = 50);
 CREATE INDEX ON catalog_internal.tables (full_name);
@@ -535,7 +539,7 @@ CREATE TABLE catalog_internal.history (
     PRIMARY KEY (table_id, version)
 );
 -- Tells a replayed commit from a lost race without reading the whole history.
-CREATE INDEX ON catalog_internal.history (table_id, hashtext(previous_metadata_location));
+CREATE INDEX ON catalog_internal.history (hashtextextended(previous_metadata_location, table_id));
 
 -- Writers leave event_id at 0; events are numbered once they have committed.
 CREATE TABLE catalog_internal.events (
@@ -555,6 +559,133 @@ CREATE TABLE catalog_internal.events (
     PRIMARY KEY (event_id, write_order)
 );
 CREATE SEQUENCE catalog_internal.event_order;
+
+-- At most one row, once events have been trimmed.
+CREATE TABLE catalog_internal.event_horizon (
+    trimmed_through bigint PRIMARY KEY
+);
+
+CREATE TABLE catalog_internal.listeners (
+    name_key        text COLLATE "C" PRIMARY KEY,
+    listener_name   text COLLATE "C" NOT NULL,
+    scope_id        bigint,                 -- NULL for everything
+    scope_type      text,
+    owner           catalog_internal.role_ref NOT NULL,
+    handler_schema  text NOT NULL,
+    handler_name    text NOT NULL,
+    handler_owner   catalog_internal.role_ref NOT NULL,
+    search_path     text NOT NULL,
+    runs_before     boolean NOT NULL,
+    event_types     text[],                 -- NULL for all
+    created_at      timestamptz NOT NULL
+);
+CREATE INDEX ON catalog_internal.listeners (scope_id);
+
+-- Not unique by grantee, since a restore turns every missing role into nobody.
+CREATE TABLE catalog_internal.grants (
+    id              bigint PRIMARY KEY,
+    object_id       bigint NOT NULL,
+    granted_at      timestamptz NOT NULL,
+    retired_at      timestamptz,            -- when the object ceased to exist
+    privilege       integer NOT NULL,       -- one bit
+    grantee         catalog_internal.role_ref NOT NULL,
+    grantor         catalog_internal.role_ref NOT NULL,
+    is_grantable    boolean NOT NULL,
+    is_delegated    boolean NOT NULL,       -- made by grant option, not by an owner
+    object_type     text
+);
+CREATE INDEX ON catalog_internal.grants ((grantee::oid), object_id);
+CREATE INDEX ON catalog_internal.grants (object_id);
+CREATE INDEX ON catalog_internal.grants (id) WHERE is_delegated;
+
+CREATE TABLE catalog_internal.column_statistics (
+    table_id        bigint NOT NULL,
+    analyzed_at     timestamptz NOT NULL,
+    null_count      bigint,
+    distinct_count  bigint,
+    max_length      bigint,
+    true_count      bigint,
+    false_count     bigint,
+    avg_length      double precision,
+    key             bytea NOT NULL,         -- the partition's; empty for the table
+    column_name     text COLLATE "C" NOT NULL,
+    engine          text COLLATE "C" NOT NULL,
+    min             text,
+    max             text,
+    bit_vector      bytea,
+    histogram       bytea,
+    PRIMARY KEY (table_id, key, column_name, engine)
+);
+
+CREATE TABLE catalog_internal.constraints (
+    id              bigint PRIMARY KEY,
+    table_id        bigint NOT NULL,
+    referenced_id   bigint,
+    enable          boolean NOT NULL,
+    validate        boolean NOT NULL,
+    rely            boolean NOT NULL,
+    constraint_name text COLLATE "C" NOT NULL,
+    constraint_type text NOT NULL,
+    columns         text[] NOT NULL,
+    referenced_columns text[],
+    expression      text
+);
+CREATE INDEX ON catalog_internal.constraints (table_id);
+CREATE INDEX ON catalog_internal.constraints (referenced_id);
+
+-- A source stays listed after it is gone, so that its view stays stale.
+CREATE TABLE catalog_internal.view_sources (
+    view_id         bigint NOT NULL,
+    source_id       bigint NOT NULL,
+    PRIMARY KEY (view_id, source_id)
+);
+CREATE INDEX ON catalog_internal.view_sources (source_id);
+
+CREATE TABLE catalog_internal.stale_marks (
+    view_id         bigint NOT NULL,
+    id              bigint NOT NULL,
+    PRIMARY KEY (view_id, id)
+);
+
+-- Functions, procedures, connectors, named types and indexes.  An index has a
+-- table_id in place of other parents, and no owner or full name of its own.
+CREATE TABLE catalog_internal.definitions (
+    id              bigint PRIMARY KEY,
+    catalog_id      bigint,
+    database_id     bigint,
+    table_id        bigint,
+    created_at      timestamptz NOT NULL,
+    owner           catalog_internal.role_ref NOT NULL,
+    object_type     text NOT NULL,
+    catalog_name    text COLLATE "C",
+    database_name   text COLLATE "C",
+    object_name     text COLLATE "C" NOT NULL,
+    full_name       text COLLATE "C",
+    name_key        text COLLATE "C" NOT NULL,
+    body            jsonb NOT NULL,
+    shown_body      jsonb NOT NULL,         -- with secrets masked
+    engine_fields   jsonb,
+    UNIQUE (name_key, object_type)
+);
+CREATE INDEX ON catalog_internal.definitions (coalesce(database_id, catalog_id));
+CREATE INDEX ON catalog_internal.definitions (table_id);
+CREATE INDEX ON catalog_internal.definitions (full_name);
+CREATE INDEX ON catalog_internal.definitions (object_name);
+
+-- Everything that can be owned and granted.
+CREATE VIEW catalog_internal.objects AS
+SELECT id, catalog_id, nullif(id, catalog_id) AS database_id, owner, true AS is_live,
+       CASE WHEN id = catalog_id THEN 'catalog' ELSE 'database' END AS object_type,
+       catalog_name, database_name, NULL::text COLLATE "C" AS object_name, full_name
+FROM catalog_internal.namespaces
+UNION ALL
+SELECT id, catalog_id, database_id, owner, name_key IS NOT NULL, 'table',
+       catalog_name, database_name, table_name, full_name
+FROM catalog_internal.tables
+UNION ALL
+SELECT id, catalog_id, database_id, owner, table_id IS NULL, object_type,
+       catalog_name, database_name, object_name, full_name
+FROM catalog_internal.definitions;
 
 -- Compressing a large batch with pglz takes longer than storing its partitions.
 DO $$
@@ -577,6 +708,14 @@ SELECT pg_extension_config_dump('catalog_internal.dropped_partitions', '');
 SELECT pg_extension_config_dump('catalog_internal.history', '');
 SELECT pg_extension_config_dump('catalog_internal.events', '');
 SELECT pg_extension_config_dump('catalog_internal.event_order', '');
+SELECT pg_extension_config_dump('catalog_internal.event_horizon', '');
+SELECT pg_extension_config_dump('catalog_internal.listeners', '');
+SELECT pg_extension_config_dump('catalog_internal.grants', '');
+SELECT pg_extension_config_dump('catalog_internal.column_statistics', '');
+SELECT pg_extension_config_dump('catalog_internal.constraints', '');
+SELECT pg_extension_config_dump('catalog_internal.view_sources', '');
+SELECT pg_extension_config_dump('catalog_internal.stale_marks', '');
+SELECT pg_extension_config_dump('catalog_internal.definitions', '');
 
 -- What the caller may see
 --
@@ -597,6 +736,56 @@ CREATE VIEW catalog_internal.visible_tables WITH (security_barrier) AS
 SELECT * FROM catalog_internal.tables
 WHERE name_key IS NOT NULL
   AND catalog_internal.may_select(catalog_id, database_id, id, owner);
+
+-- Privileges
+
+CREATE FUNCTION catalog_internal.owns(
+    catalog_id bigint, database_id bigint, object_id bigint, owner oid)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_owns' LANGUAGE c STABLE COST 20;
+
+CREATE FUNCTION catalog_internal.holds_role(role oid)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_holds_role' LANGUAGE c STABLE STRICT;
+
+CREATE VIEW catalog.privileges WITH (security_barrier) AS
+SELECT o.object_type, catalog_name, database_name, object_name,
+       CASE o.object_type WHEN 'table' THEN object_name END AS table_name, full_name,
+       catalog_internal.role_name(grantee) AS grantee,
+       CASE privilege WHEN 1 THEN 'select' WHEN 2 THEN 'update' WHEN 4 THEN 'alter'
+                      WHEN 8 THEN 'drop' WHEN 16 THEN 'create' END AS privilege,
+       is_grantable, catalog_internal.role_name(grantor) AS grantor, granted_at
+FROM catalog_internal.objects o
+JOIN catalog_internal.grants g ON g.object_id = o.id
+WHERE is_live AND catalog_internal.role_name(grantee) IS NOT NULL
+  AND (catalog_internal.owns(catalog_id, database_id, o.id, owner)
+       OR catalog_internal.holds_role(grantee)
+       OR (is_delegated AND catalog_internal.holds_role(grantor)));
+COMMENT ON VIEW catalog.privileges IS 'the grants on what the caller owns, and those made to or by the caller';
+
+GRANT SELECT ON catalog.privileges TO PUBLIC;
+
+CREATE FUNCTION catalog.grant_privilege(
+    privileges text, object_type text, name text, role text, with_grant_option boolean = false)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_grant_privilege' LANGUAGE c;
+COMMENT ON FUNCTION catalog.grant_privilege IS 'give a role privileges on an object and all beneath it';
+
+CREATE FUNCTION catalog.revoke_privilege(
+    privileges text, object_type text, name text, role text, grant_option_only boolean = false)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_revoke_privilege' LANGUAGE c;
+COMMENT ON FUNCTION catalog.revoke_privilege IS 'take back a grant, and whatever was passed on by its grant option';
+
+CREATE FUNCTION catalog.has_privilege(privilege text, object_type text, name text, role text = NULL)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_has_privilege' LANGUAGE c STABLE;
+COMMENT ON FUNCTION catalog.has_privilege IS 'does a role, by default the caller, hold a privilege on an object?';
+
+CREATE FUNCTION catalog.set_owner(object_type text, name text, role text)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_set_owner' LANGUAGE c;
+COMMENT ON FUNCTION catalog.set_owner IS 'hand an object over to another role';
 
 -- Catalogs and databases
 
@@ -675,12 +864,28 @@ COMMENT ON FUNCTION catalog.use IS 'set the session''s default catalog and datab
 
 -- Tables
 
+CREATE FUNCTION catalog_internal.list_temporary_views()
+RETURNS TABLE (catalog_name text, database_name text, table_name text, full_name text,
+               owner text, comment text, properties jsonb, created_at timestamptz,
+               queries jsonb, columns text)
+AS 'MODULE_PATHNAME', 'catalog_sql_temporary_views' LANGUAGE c STABLE ROWS 1;
+
+-- With the collation of stored names, so that conditions pass through a UNION ALL.
+CREATE VIEW catalog_internal.temporary_views AS
+SELECT catalog_name COLLATE "C", database_name COLLATE "C", table_name COLLATE "C",
+       full_name COLLATE "C", owner, comment, properties, created_at, queries, columns
+FROM catalog_internal.list_temporary_views();
+
 CREATE VIEW catalog.tables AS
 SELECT catalog_name, database_name, table_name, full_name, table_type, format,
        (SELECT location FROM catalog_internal.descriptors d WHERE d.id = t.descriptor_id),
        metadata_location, version, catalog_internal.role_name(owner) AS owner,
-       comment, properties, created_at, key_names AS partition_keys
-FROM catalog_internal.visible_tables t;
+       comment, properties, created_at, key_names AS partition_keys, false AS is_temporary
+FROM catalog_internal.visible_tables t
+UNION ALL
+SELECT catalog_name, database_name, table_name, full_name, 'view', NULL, NULL, NULL, 1, owner,
+       comment, properties, created_at, '{}', true
+FROM catalog_internal.temporary_views;
 COMMENT ON VIEW catalog.tables IS 'tables and views';
 
 CREATE FUNCTION catalog_internal.table_columns(table_id bigint)
@@ -688,9 +893,17 @@ RETURNS TABLE (column_name text, ordinal_position integer, data_type catalog.dat
                is_nullable boolean, is_partition_key boolean, comment text)
 AS 'MODULE_PATHNAME', 'catalog_sql_table_columns' LANGUAGE c STABLE STRICT ROWS 20;
 
+CREATE FUNCTION catalog_internal.parse_columns(columns text)
+RETURNS TABLE (column_name text, ordinal_position integer, data_type catalog.data_type,
+               is_nullable boolean, is_partition_key boolean, comment text)
+AS 'MODULE_PATHNAME', 'catalog_sql_parse_columns' LANGUAGE c IMMUTABLE STRICT ROWS 20;
+
 CREATE VIEW catalog.columns AS
 SELECT catalog_name, database_name, table_name, full_name, c.*
-FROM catalog_internal.visible_tables t, catalog_internal.table_columns(t.id) c;
+FROM catalog_internal.visible_tables t, catalog_internal.table_columns(t.id) c
+UNION ALL
+SELECT catalog_name, database_name, table_name, full_name, c.*
+FROM catalog_internal.temporary_views v, catalog_internal.parse_columns(v.columns) c;
 COMMENT ON VIEW catalog.columns IS 'the columns of tables and views, partition keys last';
 
 CREATE FUNCTION catalog_internal.table_storage(table_id bigint)
@@ -907,6 +1120,383 @@ CREATE FUNCTION catalog.rollback_table(name text, version bigint)
 RETURNS bigint
 AS 'MODULE_PATHNAME', 'catalog_sql_rollback_table' LANGUAGE c;
 COMMENT ON FUNCTION catalog.rollback_table IS 'make a new version that points where an old one did';
+
+-- Events and listeners
+
+CREATE FUNCTION catalog_internal.may_see_event(catalog_id bigint, database_id bigint, object_id bigint)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_may_see_event' LANGUAGE c STABLE COST 100;
+
+-- Two branches, so that a condition on event_id can use the index.
+CREATE VIEW catalog.events WITH (security_barrier) AS
+SELECT event_id, transaction_id, event_time, event_type,
+       catalog_name, database_name, table_name, actor, payload
+FROM catalog_internal.events
+WHERE event_id > 0 AND catalog_internal.may_see_event(catalog_id, database_id, object_id)
+UNION ALL
+SELECT NULL, transaction_id, event_time, event_type,
+       catalog_name, database_name, table_name, actor, payload
+FROM catalog_internal.events
+WHERE event_id = 0 AND catalog_internal.may_see_event(catalog_id, database_id, object_id);
+COMMENT ON VIEW catalog.events IS 'the log of changes; event_id is null until an event is published';
+
+CREATE VIEW catalog.listeners WITH (security_barrier) AS
+SELECT listener_name, format('%I.%I', handler_schema, handler_name) AS handler,
+       CASE WHEN runs_before THEN 'before' ELSE 'after' END AS timing,
+       event_types, scope_type, o.full_name AS scope,
+       catalog_internal.role_name(l.owner) AS owner, created_at
+FROM catalog_internal.listeners l
+LEFT JOIN LATERAL (SELECT * FROM catalog_internal.objects WHERE id = l.scope_id OFFSET 0) o ON true
+WHERE catalog_internal.owns(o.catalog_id, o.database_id, o.id, o.owner);
+COMMENT ON VIEW catalog.listeners IS 'the listeners on what the caller owns';
+
+GRANT SELECT ON catalog.events, catalog.listeners TO PUBLIC;
+
+CREATE FUNCTION catalog.read_events(after bigint, max_rows bigint = 1000)
+RETURNS TABLE (event_id bigint, transaction_id bigint, event_time timestamptz, event_type text,
+               catalog_name text, database_name text, table_name text, actor text, payload jsonb)
+AS 'MODULE_PATHNAME', 'catalog_sql_read_events' LANGUAGE c;
+COMMENT ON FUNCTION catalog.read_events IS 'the events after an id, each exactly once and in order';
+
+CREATE FUNCTION catalog.publish_events()
+RETURNS bigint
+AS 'MODULE_PATHNAME', 'catalog_sql_publish_events' LANGUAGE c;
+COMMENT ON FUNCTION catalog.publish_events IS 'number the events that have committed, for read-only readers';
+
+CREATE FUNCTION catalog.trim_events(older_than interval)
+RETURNS bigint
+AS 'MODULE_PATHNAME', 'catalog_sql_trim_events' LANGUAGE c;
+COMMENT ON FUNCTION catalog.trim_events IS 'remove old events';
+
+CREATE FUNCTION catalog.create_listener(
+    name text, handler text, timing text, event_types text[] = NULL, scope text = NULL,
+    scope_type text = NULL)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_create_listener' LANGUAGE c;
+COMMENT ON FUNCTION catalog.create_listener IS 'have a function run before or after changes';
+
+CREATE FUNCTION catalog.drop_listener(name text, if_exists boolean = false)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_drop_listener' LANGUAGE c;
+COMMENT ON FUNCTION catalog.drop_listener IS 'remove a listener';
+
+CREATE FUNCTION catalog.notify_listener(event jsonb)
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_notify_listener' LANGUAGE c;
+COMMENT ON FUNCTION catalog.notify_listener IS 'a handler that sends each event, less its payload, to the channel "catalog"';
+
+-- Statistics
+
+CREATE FUNCTION catalog_internal.table_counts(table_id bigint)
+RETURNS TABLE (partition_name catalog.partition_spec, row_count bigint, file_count bigint,
+               total_bytes bigint)
+AS 'MODULE_PATHNAME', 'catalog_sql_table_counts' LANGUAGE c STABLE STRICT ROWS 100;
+
+CREATE VIEW catalog.table_statistics AS
+SELECT catalog_name, database_name, table_name, full_name, s.*
+FROM catalog_internal.visible_tables t, catalog_internal.table_counts(t.id) s;
+COMMENT ON VIEW catalog.table_statistics IS 'row, file and byte counts; partition_name is null for a whole table';
+
+CREATE FUNCTION catalog_internal.table_column_statistics(table_id bigint)
+RETURNS TABLE (partition_name catalog.partition_spec, column_name text,
+               data_type catalog.data_type, engine text, min text, max text,
+               null_count bigint, distinct_count bigint, avg_length double precision,
+               max_length bigint, true_count bigint, false_count bigint,
+               bit_vector bytea, histogram bytea, analyzed_at timestamptz)
+AS 'MODULE_PATHNAME', 'catalog_sql_table_column_statistics' LANGUAGE c STABLE STRICT ROWS 100;
+
+CREATE VIEW catalog.column_statistics AS
+SELECT catalog_name, database_name, table_name, full_name, s.*
+FROM catalog_internal.visible_tables t, catalog_internal.table_column_statistics(t.id) s;
+COMMENT ON VIEW catalog.column_statistics IS 'each engine''s statistics of columns; partition_name is null for a whole table';
+
+GRANT SELECT ON catalog.table_statistics, catalog.column_statistics TO PUBLIC;
+
+CREATE FUNCTION catalog.set_statistics(
+    name text, partition text = NULL, row_count bigint = NULL, file_count bigint = NULL,
+    total_bytes bigint = NULL)
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_set_statistics' LANGUAGE c;
+COMMENT ON FUNCTION catalog.set_statistics IS 'set the row, file or byte count of a table or partition';
+
+CREATE FUNCTION catalog.set_column_statistics(
+    name text, column_name text, statistics jsonb, partition text = NULL, engine text = 'hive')
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_set_column_statistics' LANGUAGE c;
+COMMENT ON FUNCTION catalog.set_column_statistics IS 'replace an engine''s statistics of a column, in a table or partition';
+
+CREATE FUNCTION catalog.drop_statistics(
+    name text, column_name text = NULL, partition text = NULL, engine text = NULL)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_drop_statistics' LANGUAGE c;
+COMMENT ON FUNCTION catalog.drop_statistics IS 'remove a table''s statistics, or those of one column, partition or engine';
+
+CREATE FUNCTION catalog.get_column_statistics(name text, filter text = NULL)
+RETURNS TABLE (column_name text, data_type catalog.data_type, engine text, min text, max text,
+               null_count bigint, distinct_count bigint, avg_length double precision,
+               max_length bigint, true_count bigint, false_count bigint,
+               bit_vector bytea, histogram bytea, analyzed_at timestamptz,
+               partitions_with_statistics bigint, matching_partitions bigint)
+AS 'MODULE_PATHNAME', 'catalog_sql_get_column_statistics' LANGUAGE c STABLE ROWS 20;
+COMMENT ON FUNCTION catalog.get_column_statistics IS 'column statistics, merged over the partitions that match a filter';
+
+-- Constraints
+
+-- A foreign key does not tell the caller of a table that it may not see.
+CREATE VIEW catalog.constraints WITH (security_barrier) AS
+SELECT t.catalog_name, t.database_name, t.table_name, t.full_name,
+       constraint_name, constraint_type, columns,
+       r.full_name AS referenced_table,
+       CASE WHEN r.full_name IS NOT NULL THEN referenced_columns END AS referenced_columns,
+       expression, enable, validate, rely
+FROM catalog_internal.visible_tables t
+CROSS JOIN LATERAL (SELECT * FROM catalog_internal.constraints WHERE table_id = t.id OFFSET 0) c
+LEFT JOIN LATERAL (SELECT full_name FROM catalog_internal.visible_tables
+                   WHERE id = c.referenced_id OFFSET 0) r ON true;
+COMMENT ON VIEW catalog.constraints IS 'constraints, which engines may enforce or rely on';
+
+GRANT SELECT ON catalog.constraints TO PUBLIC;
+
+CREATE FUNCTION catalog.add_constraint(
+    name text, constraint_name text, constraint_type text, columns text[] = NULL,
+    referenced_table text = NULL, referenced_columns text[] = NULL, expression text = NULL,
+    enable boolean = false, validate boolean = false, rely boolean = false,
+    if_not_exists boolean = false)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_add_constraint' LANGUAGE c;
+COMMENT ON FUNCTION catalog.add_constraint IS 'record a primary key, unique, foreign key, not null, default or check constraint';
+
+CREATE FUNCTION catalog.alter_constraint(
+    name text, constraint_name text, new_name text = NULL,
+    enable boolean = NULL, validate boolean = NULL, rely boolean = NULL)
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_alter_constraint' LANGUAGE c;
+COMMENT ON FUNCTION catalog.alter_constraint IS 'rename a constraint or change its flags';
+
+CREATE FUNCTION catalog.drop_constraint(name text, constraint_name text, if_exists boolean = false)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_drop_constraint' LANGUAGE c;
+COMMENT ON FUNCTION catalog.drop_constraint IS 'remove a constraint';
+
+-- Views
+
+-- An Iceberg view keeps its queries in its metadata, and has one row with none.
+CREATE VIEW catalog.views AS
+SELECT catalog_name, database_name, table_name, full_name, q.key AS dialect, q.value AS query,
+       false AS is_temporary, catalog_internal.role_name(owner) AS owner,
+       comment, properties, created_at
+FROM catalog_internal.visible_tables LEFT JOIN jsonb_each_text(queries) q ON true
+WHERE table_type = 'view'
+UNION ALL
+SELECT catalog_name, database_name, table_name, full_name, q.key, q.value,
+       true, owner, comment, properties, created_at
+FROM catalog_internal.temporary_views, jsonb_each_text(queries) q;
+COMMENT ON VIEW catalog.views IS 'views, with a row for each dialect';
+
+CREATE VIEW catalog.materialized_views WITH (security_barrier) AS
+SELECT catalog_name, database_name, table_name, full_name, q.key AS dialect, q.value AS query,
+       ARRAY(SELECT (SELECT full_name FROM catalog_internal.visible_tables WHERE id = source_id)
+             FROM catalog_internal.view_sources WHERE view_id = t.id ORDER BY 1) AS sources,
+       EXISTS (SELECT FROM catalog_internal.stale_marks WHERE view_id = t.id)
+           OR EXISTS (SELECT FROM catalog_internal.view_sources WHERE view_id = t.id AND NOT EXISTS (
+               SELECT FROM catalog_internal.tables WHERE id = source_id AND name_key IS NOT NULL))
+           AS is_stale,
+       refreshed_at, format,
+       (SELECT location FROM catalog_internal.descriptors d WHERE d.id = t.descriptor_id),
+       catalog_internal.role_name(owner) AS owner, comment, properties, created_at
+FROM catalog_internal.visible_tables t, jsonb_each_text(queries) q
+WHERE table_type = 'materialized_view';
+COMMENT ON VIEW catalog.materialized_views IS 'materialized views, with a row for each dialect';
+
+GRANT SELECT ON catalog.views, catalog.materialized_views TO PUBLIC;
+
+CREATE FUNCTION catalog.create_view(
+    name text, query text, columns text, dialect text = 'hive', comment text = NULL,
+    properties jsonb = NULL, or_replace boolean = false, temporary boolean = false,
+    if_not_exists boolean = false)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_create_view' LANGUAGE c;
+COMMENT ON FUNCTION catalog.create_view IS 'create a view for engines to run';
+
+CREATE FUNCTION catalog.create_materialized_view(
+    name text, query text, columns text, sources text[], dialect text = 'hive',
+    comment text = NULL, properties jsonb = NULL, or_replace boolean = false,
+    format text = NULL, location text = NULL, if_not_exists boolean = false)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_create_materialized_view' LANGUAGE c;
+COMMENT ON FUNCTION catalog.create_materialized_view IS 'create a materialized view, which goes stale when a source changes';
+
+CREATE FUNCTION catalog.alter_view(
+    name text, query text = NULL, columns text = NULL, dialect text = 'hive', comment text = NULL,
+    properties jsonb = NULL, sources text[] = NULL)
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_alter_view' LANGUAGE c;
+COMMENT ON FUNCTION catalog.alter_view IS 'change a view or materialized view, or its query in one dialect';
+
+CREATE FUNCTION catalog.drop_view(name text, if_exists boolean = false, purge boolean = false)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_drop_view' LANGUAGE c;
+COMMENT ON FUNCTION catalog.drop_view IS 'drop a view of any kind; undrop_table brings it back';
+
+CREATE FUNCTION catalog.mark_refreshed(name text)
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_mark_refreshed' LANGUAGE c;
+COMMENT ON FUNCTION catalog.mark_refreshed IS 'record that a materialized view is up to date';
+
+-- Functions, procedures, connectors, named types and indexes
+--
+-- definitions.c reads these functions' arguments by name.
+
+CREATE VIEW catalog_internal.visible_definitions WITH (security_barrier) AS
+SELECT object_type, catalog_name, database_name, object_name, full_name, shown_body AS b,
+       catalog_internal.role_name(owner) AS owner, shown_body ->> 'comment' AS comment,
+       coalesce(nullif(shown_body -> 'properties', 'null'), '{}') AS properties, created_at
+FROM catalog_internal.definitions
+WHERE table_id IS NULL AND catalog_internal.may_select(catalog_id, database_id, id, owner);
+
+CREATE VIEW catalog.functions AS
+SELECT catalog_name, database_name, object_name AS function_name, full_name,
+       b ->> 'class_name' AS class_name,
+       coalesce(nullif(b -> 'resources', 'null'), '[]') AS resources,
+       b ->> 'body' AS body, b ->> 'parameters' AS parameters,
+       b ->> 'return_type' AS return_type, b ->> 'language' AS language,
+       owner, comment, properties, created_at
+FROM catalog_internal.visible_definitions WHERE object_type = 'function';
+COMMENT ON VIEW catalog.functions IS 'functions, for engines to run';
+
+CREATE VIEW catalog.procedures AS
+SELECT catalog_name, database_name, object_name AS procedure_name, full_name,
+       b ->> 'body' AS body, b ->> 'parameters' AS parameters, b ->> 'language' AS language,
+       owner, comment, properties, created_at
+FROM catalog_internal.visible_definitions WHERE object_type = 'procedure';
+COMMENT ON VIEW catalog.procedures IS 'stored procedures, for engines to run';
+
+CREATE VIEW catalog.connectors AS
+SELECT catalog_name, object_name AS connector_name, full_name,
+       b ->> 'connector_type' AS connector_type, b ->> 'url' AS url,
+       ARRAY(SELECT jsonb_object_keys(b -> 'secrets') COLLATE "C" ORDER BY 1) AS secret_names,
+       owner, comment, properties, created_at
+FROM catalog_internal.visible_definitions WHERE object_type = 'connector';
+COMMENT ON VIEW catalog.connectors IS 'data connectors, with their secrets masked';
+
+CREATE VIEW catalog.types AS
+SELECT catalog_name, database_name, object_name AS type_name, full_name,
+       (b ->> 'data_type')::catalog.data_type AS data_type,
+       owner, comment, properties, created_at
+FROM catalog_internal.visible_definitions WHERE object_type = 'type';
+COMMENT ON VIEW catalog.types IS 'named types';
+
+CREATE VIEW catalog.indexes WITH (security_barrier) AS
+SELECT t.catalog_name, t.database_name, t.table_name, t.full_name, object_name AS index_name,
+       ARRAY(SELECT jsonb_array_elements_text(body -> 'columns')) AS columns,
+       body ->> 'handler' AS handler, body ->> 'index_table' AS index_table,
+       body -> 'deferred_rebuild' = 'true' AS deferred_rebuild, body ->> 'comment' AS comment,
+       coalesce(nullif(body -> 'properties', 'null'), '{}') AS properties, i.created_at
+FROM catalog_internal.visible_tables t
+CROSS JOIN LATERAL (SELECT * FROM catalog_internal.definitions WHERE table_id = t.id OFFSET 0) i;
+COMMENT ON VIEW catalog.indexes IS 'Hive''s legacy indexes';
+
+GRANT SELECT ON catalog.functions, catalog.procedures, catalog.connectors, catalog.types,
+    catalog.indexes TO PUBLIC;
+
+CREATE FUNCTION catalog.create_function(
+    name text, class_name text = NULL, resources jsonb = NULL, body text = NULL,
+    parameters text = NULL, return_type text = NULL, language text = NULL,
+    comment text = NULL, properties jsonb = NULL, or_replace boolean = false,
+    if_not_exists boolean = false)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_create_function' LANGUAGE c;
+COMMENT ON FUNCTION catalog.create_function IS 'define a function, given as a class or as a SQL body';
+
+CREATE FUNCTION catalog.alter_function(
+    name text, class_name text = NULL, resources jsonb = NULL, body text = NULL,
+    parameters text = NULL, return_type text = NULL, language text = NULL,
+    comment text = NULL, properties jsonb = NULL)
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_alter_function' LANGUAGE c;
+COMMENT ON FUNCTION catalog.alter_function IS 'change a function';
+
+CREATE FUNCTION catalog.drop_function(name text, if_exists boolean = false)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_drop_function' LANGUAGE c;
+COMMENT ON FUNCTION catalog.drop_function IS 'drop a function';
+
+CREATE FUNCTION catalog.create_procedure(
+    name text, body text, parameters text = NULL, language text = NULL, comment text = NULL,
+    properties jsonb = NULL, or_replace boolean = false, if_not_exists boolean = false)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_create_procedure' LANGUAGE c;
+COMMENT ON FUNCTION catalog.create_procedure IS 'define a stored procedure';
+
+CREATE FUNCTION catalog.alter_procedure(
+    name text, body text = NULL, parameters text = NULL, language text = NULL,
+    comment text = NULL, properties jsonb = NULL)
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_alter_procedure' LANGUAGE c;
+COMMENT ON FUNCTION catalog.alter_procedure IS 'change a stored procedure';
+
+CREATE FUNCTION catalog.drop_procedure(name text, if_exists boolean = false)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_drop_procedure' LANGUAGE c;
+COMMENT ON FUNCTION catalog.drop_procedure IS 'drop a stored procedure';
+
+CREATE FUNCTION catalog.create_connector(
+    name text, connector_type text, url text, secrets jsonb = NULL, comment text = NULL,
+    properties jsonb = NULL, or_replace boolean = false, if_not_exists boolean = false)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_create_connector' LANGUAGE c;
+COMMENT ON FUNCTION catalog.create_connector IS 'define a data connector';
+
+CREATE FUNCTION catalog.alter_connector(
+    name text, connector_type text = NULL, url text = NULL, secrets jsonb = NULL,
+    comment text = NULL, properties jsonb = NULL)
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_alter_connector' LANGUAGE c;
+COMMENT ON FUNCTION catalog.alter_connector IS 'change a data connector';
+
+CREATE FUNCTION catalog.drop_connector(name text, if_exists boolean = false)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_drop_connector' LANGUAGE c;
+COMMENT ON FUNCTION catalog.drop_connector IS 'drop a data connector';
+
+CREATE FUNCTION catalog.create_type(
+    name text, data_type text, comment text = NULL, properties jsonb = NULL,
+    or_replace boolean = false, if_not_exists boolean = false)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_create_type' LANGUAGE c;
+COMMENT ON FUNCTION catalog.create_type IS 'define a named type';
+
+CREATE FUNCTION catalog.alter_type(
+    name text, data_type text = NULL, comment text = NULL, properties jsonb = NULL)
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_alter_type' LANGUAGE c;
+COMMENT ON FUNCTION catalog.alter_type IS 'change a named type';
+
+CREATE FUNCTION catalog.drop_type(name text, if_exists boolean = false)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_drop_type' LANGUAGE c;
+COMMENT ON FUNCTION catalog.drop_type IS 'drop a named type';
+
+CREATE FUNCTION catalog.create_index(
+    name text, index_name text, columns text[], handler text = NULL,
+    index_table text = NULL, deferred_rebuild boolean = NULL, comment text = NULL,
+    properties jsonb = NULL, or_replace boolean = false, if_not_exists boolean = false)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_create_index' LANGUAGE c;
+COMMENT ON FUNCTION catalog.create_index IS 'define a Hive index on a table';
+
+CREATE FUNCTION catalog.alter_index(
+    name text, index_name text, columns text[] = NULL, handler text = NULL,
+    index_table text = NULL, deferred_rebuild boolean = NULL, comment text = NULL,
+    properties jsonb = NULL)
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_alter_index' LANGUAGE c;
+COMMENT ON FUNCTION catalog.alter_index IS 'change a Hive index on a table';
+
+CREATE FUNCTION catalog.drop_index(name text, index_name text, if_exists boolean = false)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_drop_index' LANGUAGE c;
+COMMENT ON FUNCTION catalog.drop_index IS 'drop a Hive index on a table';
 
 -- Administration
 

@@ -69,3 +69,15 @@ catalog_array_strings(ArrayType *array)
 		strings = lappend(strings, nulls[i] ? NULL : TextDatumGetCString(values[i]));
 	return strings;
 }
+
+/* The reverse. */
+ArrayType *
+catalog_strings_array(List *strings)
+{
+	char **elements = palloc(list_length(strings) * sizeof(char *));
+	ListCell *cell;
+
+	foreach(cell, strings)
+		elements[foreach_current_index(cell)] = lfirst(cell);
+	return catalog_make_text_array(elements, list_length(strings));
+}

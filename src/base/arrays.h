@@ -12,5 +12,6 @@ extern ArrayType *catalog_make_array(Datum *values, bool *nulls, int count, Oid 
 extern ArrayType *catalog_make_text_array(char *const *strings, int count);
 extern int catalog_array_elements(ArrayType *array, Datum **values, bool **nulls);
 extern List *catalog_array_strings(ArrayType *array);
+extern ArrayType *catalog_strings_array(List *strings);
 
 #endif /* CATALOG_ARRAYS_H */

@@ -12,9 +12,14 @@
 #if PG_VERSION_NUM >= 160000
 #include "varatt.h"
 
+#define catalog_function_aclcheck(function, role)                                      \
+	object_aclcheck(ProcedureRelationId, function, role, ACL_EXECUTE)
+
 #define catalog_insert_index_tuples(info, slot, estate)                                \
 	ExecInsertIndexTuples(info, slot, estate, false, false, NULL, NIL, false)
 #else
+#define catalog_function_aclcheck(function, role)                                      \
+	pg_proc_aclcheck(function, role, ACL_EXECUTE)
 #define catalog_insert_index_tuples(info, slot, estate)                                \
 	ExecInsertIndexTuples(info, slot, estate, false, false, NULL, NIL)
 #endif

@@ -121,6 +121,17 @@ catalog_json_put_jsonb(CatalogJson *json, const char *key, Jsonb *value)
 	catalog_json_put(json, key, &binary);
 }
 
+void
+catalog_json_put_strings(CatalogJson *json, const char *key, List *strings)
+{
+	ListCell *cell;
+
+	catalog_json_begin_array(json, key);
+	foreach(cell, strings)
+		catalog_json_put_text(json, NULL, lfirst(cell));
+	catalog_json_end_array(json);
+}
+
 /* Copies the members of an object, if there is one, into the open object. */
 void
 catalog_json_put_members(CatalogJson *json, Jsonb *object)
@@ -189,6 +200,25 @@ catalog_json_get_jsonb(Jsonb *object, const char *key)
 	JsonbValue *value = catalog_json_get(object, key);
 
 	return value ? JsonbValueToJsonb(value) : NULL;
+}
+
+List *
+catalog_json_get_strings(Jsonb *object, const char *key)
+{
+	return catalog_json_strings(catalog_json_get(object, key));
+}
+
+/* The elements of an array of scalars, if there is one, as text. */
+List *
+catalog_json_strings(JsonbValue *array)
+{
+	List *elements = array ? catalog_json_members(array->val.binary.data) : NIL;
+	ListCell *cell;
+
+	foreach(cell, elements)
+		lfirst(cell) =
+			catalog_json_scalar_text(&((CatalogJsonMember *) lfirst(cell))->value);
+	return elements;
 }
 
 /* A string, number or boolean as text; NULL for anything else. */

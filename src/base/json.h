@@ -32,6 +32,7 @@ extern void catalog_json_put_text(CatalogJson *json, const char *key,
 extern void catalog_json_put_int(CatalogJson *json, const char *key, int64 value);
 extern void catalog_json_put_bool(CatalogJson *json, const char *key, bool value);
 extern void catalog_json_put_jsonb(CatalogJson *json, const char *key, Jsonb *value);
+extern void catalog_json_put_strings(CatalogJson *json, const char *key, List *strings);
 extern void catalog_json_put_members(CatalogJson *json, Jsonb *object);
 
 /* A member of an object, or an element of an array, whose key is NULL. */
@@ -45,6 +46,8 @@ extern List *catalog_json_members(JsonbContainer *container);
 extern JsonbValue *catalog_json_get(Jsonb *object, const char *key);
 extern char *catalog_json_get_text(Jsonb *object, const char *key);
 extern Jsonb *catalog_json_get_jsonb(Jsonb *object, const char *key);
+extern List *catalog_json_get_strings(Jsonb *object, const char *key);
+extern List *catalog_json_strings(JsonbValue *array);
 extern char *catalog_json_scalar_text(const JsonbValue *value);
 extern const char *catalog_json_excerpt(JsonbValue *value);
 

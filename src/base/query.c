@@ -25,6 +25,7 @@
 #include "base/query.h"
 
 #define PRIVATE_SCHEMA "catalog_internal"
+#define SAFE_SEARCH_PATH "pg_catalog, pg_temp"
 
 /* Plans are found by the address of their SQL, which is always a literal. */
 typedef struct KeptPlan
@@ -85,23 +86,29 @@ pin_setting(const char *name, const char *value)
 							 true, 0, false);
 }
 
-/* No code but our own may run until catalog_leave_owner(). */
+/* Acts as the role, security-restricted, until catalog_restore_caller(). */
 CatalogCaller
-catalog_become_owner(void)
+catalog_become(Oid role, const char *search_path)
 {
 	CatalogCaller caller;
 
 	GetUserIdAndSecContext(&caller.user, &caller.security);
-	SetUserIdAndSecContext(catalog_extension_owner(),
-						   caller.security | SECURITY_LOCAL_USERID_CHANGE |
-							   SECURITY_RESTRICTED_OPERATION);
+	SetUserIdAndSecContext(role, caller.security | SECURITY_LOCAL_USERID_CHANGE |
+									 SECURITY_RESTRICTED_OPERATION);
 	caller.nest_level = NewGUCNestLevel();
-	pin_setting("search_path", "pg_catalog, pg_temp");
+	pin_setting("search_path", search_path);
 	return caller;
 }
 
+/* No code but our own may run until catalog_restore_caller(). */
+CatalogCaller
+catalog_become_owner(void)
+{
+	return catalog_become(catalog_extension_owner(), SAFE_SEARCH_PATH);
+}
+
 void
-catalog_leave_owner(CatalogCaller caller)
+catalog_restore_caller(CatalogCaller caller)
 {
 	AtEOXact_GUC(false, caller.nest_level);
 	SetUserIdAndSecContext(caller.user, caller.security);
@@ -209,7 +216,9 @@ catalog_run(const CatalogStatement *statement)
 		nulls[i] = statement->args[i].isnull ? 'n' : ' ';
 	}
 
-	caller = catalog_become_owner();
+	caller = OidIsValid(statement->role)
+				 ? catalog_become(statement->role, SAFE_SEARCH_PATH)
+				 : catalog_become_owner();
 	pin_setting("jit", "off");
 
 	/*
@@ -228,7 +237,7 @@ catalog_run(const CatalogStatement *statement)
 		elog(ERROR, "could not execute \"%s\": %s", statement->sql,
 			 SPI_result_code_string(status));
 
-	catalog_leave_owner(caller);
+	catalog_restore_caller(caller);
 
 	rows = copy_rows(context);
 	SPI_finish();

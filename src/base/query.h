@@ -47,6 +47,7 @@ typedef struct CatalogStatement
 	bool bulk; /* reads whole tables: plan it afresh, and as the planner likes */
 	int nargs;
 	const CatalogArg *args;
+	Oid role; /* to read a public view as; if not set, the extension's owner */
 } CatalogStatement;
 
 extern List *catalog_run(const CatalogStatement *statement);
@@ -55,21 +56,25 @@ extern List *catalog_run(const CatalogStatement *statement);
  * These return the result as a List of CatalogRow.  They compile only if the
  * SQL is a string literal, so users' text cannot be anything but a parameter.
  */
-#define catalog_query(sight, sql, ...) CATALOG_RUN(sight, false, sql, __VA_ARGS__)
-#define catalog_query_bulk(sight, sql, ...) CATALOG_RUN(sight, true, sql, __VA_ARGS__)
+#define catalog_query(sight, sql, ...)                                                 \
+	CATALOG_RUN(sight, false, InvalidOid, sql, __VA_ARGS__)
+#define catalog_query_bulk(sight, sql, ...)                                            \
+	CATALOG_RUN(sight, true, InvalidOid, sql, __VA_ARGS__)
+#define catalog_query_as(role, sight, sql, ...)                                        \
+	CATALOG_RUN(sight, false, role, sql, __VA_ARGS__)
 #define catalog_execute(sql, ...) catalog_query(CATALOG_SEE_CURRENT, sql, __VA_ARGS__)
 #define catalog_query_row(sight, sql, ...)                                             \
 	catalog_first_row(catalog_query(sight, sql, __VA_ARGS__))
 
-#define CATALOG_RUN(sight, bulk, sql, ...)                                             \
+#define CATALOG_RUN(sight, bulk, role, sql, ...)                                       \
 	catalog_run(&(CatalogStatement){"" sql, sight, bulk,                               \
 									lengthof(((CatalogArg[]){__VA_ARGS__})),           \
-									(CatalogArg[]){__VA_ARGS__}})
+									(CatalogArg[]){__VA_ARGS__}, role})
 
 /* C wants at least one variable argument. */
 #define CATALOG_NO_ARGS catalog_arg_null(BOOLOID)
 
-/* What catalog_leave_owner() must restore. */
+/* What catalog_restore_caller() must restore. */
 typedef struct CatalogCaller
 {
 	Oid user;
@@ -77,8 +82,9 @@ typedef struct CatalogCaller
 	int nest_level;
 } CatalogCaller;
 
+extern CatalogCaller catalog_become(Oid role, const char *search_path);
 extern CatalogCaller catalog_become_owner(void);
-extern void catalog_leave_owner(CatalogCaller caller);
+extern void catalog_restore_caller(CatalogCaller caller);
 
 extern Snapshot catalog_snapshot(CatalogSight sight);
 extern Oid catalog_extension_owner(void);

@@ -17,11 +17,15 @@
 /* Keeps now() plus or minus a period within the range of a timestamp. */
 #define MAX_RETENTION_YEARS 1000
 
+#define TEMPORARY_VIEWS "catalog.temporary_views"
+
 char *catalog_default_catalog;
 char *catalog_default_database;
 char *catalog_warehouse;
 char *catalog_undrop_retention;
 char *catalog_history_retention;
+char *catalog_event_retention;
+char *catalog_temporary_views_json;
 
 /* Not interval_in(), because a check hook must not raise an error. */
 static bool
@@ -88,6 +92,8 @@ static const struct
 	 &catalog_undrop_retention, "7 days", PGC_SUSET, check_retention},
 	{"catalog.history_retention", "How long superseded table versions are kept.",
 	 &catalog_history_retention, "30 days", PGC_SUSET, check_retention},
+	{"catalog.event_retention", "How long events are kept.", &catalog_event_retention,
+	 "7 days", PGC_SUSET, check_retention},
 };
 
 void
@@ -97,6 +103,11 @@ catalog_define_settings(void)
 		DefineCustomStringVariable(
 			settings[i].name, settings[i].description, NULL, settings[i].variable,
 			settings[i].initial, settings[i].context, 0, settings[i].check, NULL, NULL);
+	DefineCustomStringVariable(TEMPORARY_VIEWS, "Holds the session's temporary views.",
+							   NULL, &catalog_temporary_views_json, "{}", PGC_SUSET,
+							   GUC_NO_SHOW_ALL | GUC_NOT_IN_SAMPLE |
+								   GUC_DISALLOW_IN_FILE | GUC_SUPERUSER_ONLY,
+							   NULL, NULL, NULL);
 	MarkGUCPrefixReserved("catalog");
 }
 
@@ -106,6 +117,12 @@ catalog_set_defaults(const char *catalog, const char *database)
 {
 	SetConfigOption("catalog.default_catalog", catalog, PGC_USERSET, PGC_S_SESSION);
 	SetConfigOption("catalog.default_database", database, PGC_USERSET, PGC_S_SESSION);
+}
+
+void
+catalog_set_temporary_views(const char *json)
+{
+	SetConfigOption(TEMPORARY_VIEWS, json, PGC_SUSET, PGC_S_SESSION);
 }
 
 static TimestampTz

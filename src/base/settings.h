@@ -16,9 +16,12 @@ extern char *catalog_default_database;
 extern char *catalog_warehouse;
 extern char *catalog_undrop_retention;
 extern char *catalog_history_retention;
+extern char *catalog_event_retention;
+extern char *catalog_temporary_views_json;
 
 extern void catalog_define_settings(void);
 extern void catalog_set_defaults(const char *catalog, const char *database);
+extern void catalog_set_temporary_views(const char *json);
 extern TimestampTz catalog_retention_end(const char *retention);
 extern TimestampTz catalog_retention_start(const char *retention);
 

@@ -39,6 +39,20 @@ catalog_same_name(const char *a, const char *b)
 	return *a == *b;
 }
 
+/* The first of the strings that is the same name; NULL if none is. */
+ListCell *
+catalog_find_name(List *names, const char *name)
+{
+	ListCell *cell;
+
+	foreach(cell, names)
+	{
+		if (catalog_same_name(lfirst(cell), name))
+			return cell;
+	}
+	return NULL;
+}
+
 /* Equal byte for byte, or both NULL? */
 bool
 catalog_same_text(const char *a, const char *b)

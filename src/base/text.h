@@ -5,8 +5,11 @@
 #ifndef CATALOG_TEXT_H
 #define CATALOG_TEXT_H
 
+#include "nodes/pg_list.h"
+
 extern char *catalog_fold(const char *str);
 extern bool catalog_same_name(const char *a, const char *b);
+extern ListCell *catalog_find_name(List *names, const char *name);
 extern bool catalog_same_text(const char *a, const char *b);
 extern char *catalog_altered_text(char *current, char *change);
 extern bool catalog_parse_count(const char *str, int64 *count);

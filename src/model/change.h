@@ -11,7 +11,9 @@ typedef struct CatalogChange
 {
 	CatalogAction action;
 	const CatalogObject *object;
-	Jsonb *payload; /* may be corrected before the change ends */
+	Jsonb *payload;				  /* may be corrected before the change ends */
+	const CatalogObject *renamed; /* what a rename makes of the object */
+	List *listeners;
 } CatalogChange;
 
 extern void catalog_prepare_to_write(CatalogAction action);
@@ -19,7 +21,8 @@ extern CatalogChange *catalog_change_begin(CatalogAction action,
 										   const CatalogObject *object, Jsonb *payload);
 extern void catalog_change_end(CatalogChange *change);
 extern char *catalog_actor(void);
-extern Jsonb *catalog_rename_payload(const CatalogObject *before,
-									 const CatalogObject *after);
+extern CatalogChange *catalog_change_begin_rename(CatalogAction action,
+												  const CatalogObject *object,
+												  const CatalogObject *renamed);
 
 #endif /* CATALOG_CHANGE_H */

@@ -60,12 +60,16 @@ is_trimmed(const CatalogTable *table)
 int64
 catalog_history_find_swap(const CatalogTable *table, const char *from, const char *to)
 {
-	/* Version 1 is a registration, whatever it gives as its previous location. */
+	/*
+	 * Version 1 is a registration, whatever it gives as its previous location.  The
+	 * arithmetic keeps a generic plan from reading all the table's versions.
+	 */
 	List *rows = catalog_query(
 		table->object.sight,
 		"SELECT version, metadata_location FROM catalog_internal.history"
-		" WHERE table_id = $1 AND hashtext(previous_metadata_location) = hashtext($2)"
-		"  AND previous_metadata_location = $2 AND version <> 1 ORDER BY -version",
+		" WHERE hashtextextended(previous_metadata_location, table_id) = hashtextextended($2, $1)"
+		"  AND table_id + 0 = $1 AND previous_metadata_location = $2 AND version <> 1"
+		" ORDER BY -version",
 		catalog_arg_id(table->object.id), catalog_arg_text(from));
 	ListCell *cell;
 

@@ -96,10 +96,53 @@ static const Check checks[] = {
 	{"orphaned_rows", ORPHANS("descriptors")},
 	{"orphaned_rows", ORPHANS("column_lists")},
 	{"orphaned_rows", ORPHANS("history")},
+	{"orphaned_rows", ORPHANS("column_statistics")},
+	{"orphaned_rows", ORPHANS("constraints")},
+	{"orphaned_rows",
+	 "SELECT t.full_name, 'It has column statistics of a partition that is missing.'"
+	 " FROM catalog_internal.tables t WHERE id IN ("
+	 "  SELECT table_id FROM catalog_internal.column_statistics s WHERE key <> ''"
+	 "  AND NOT EXISTS (SELECT FROM catalog_internal.partitions p"
+	 "   WHERE (p.table_id, p.key) = (s.table_id, s.key)))"},
+	{"orphaned_rows",
+	 "SELECT NULL, format('%s refers to the missing object %s.', what, id) FROM ("
+	 "  SELECT 'A grant', object_id FROM catalog_internal.grants WHERE retired_at IS NULL"
+	 "  UNION SELECT 'A listener', scope_id FROM catalog_internal.listeners"
+	 "  UNION SELECT 'A foreign key', referenced_id FROM catalog_internal.constraints"
+	 "  UNION SELECT 'An index', table_id FROM catalog_internal.definitions"
+	 "  UNION SELECT 'A source', view_id FROM catalog_internal.view_sources) r (what, id)"
+	 " WHERE id IS NOT NULL"
+	 "  AND NOT EXISTS (SELECT FROM catalog_internal.objects o WHERE o.id = r.id)"},
+	{"missing_parent",
+	 "SELECT f.full_name, 'Its database or catalog is missing, or has another name.'"
+	 " FROM catalog_internal.definitions f WHERE f.table_id IS NULL AND NOT EXISTS ("
+	 "  SELECT FROM catalog_internal.namespaces n"
+	 "  WHERE n.id = coalesce(f.database_id, f.catalog_id) AND n.catalog_name = f.catalog_name"
+	 "   AND n.database_name IS NOT DISTINCT FROM f.database_name)"},
+	{"unknown_column",
+	 "SELECT t.full_name, format('%s the missing column %s.', what, name) FROM ("
+	 "  SELECT 'A constraint names', table_id, unnest(columns) FROM catalog_internal.constraints"
+	 "  UNION SELECT 'A foreign key names', referenced_id, unnest(referenced_columns)"
+	 "  FROM catalog_internal.constraints"
+	 "  UNION SELECT 'An index names', table_id, jsonb_array_elements_text(body -> 'columns')"
+	 "  FROM catalog_internal.definitions WHERE table_id IS NOT NULL"
+	 "  UNION SELECT 'It has statistics of', table_id, column_name"
+	 "  FROM catalog_internal.column_statistics) r (what, table_id, name)"
+	 " JOIN catalog_internal.tables t ON t.id = r.table_id"
+	 " JOIN catalog_internal.descriptors d ON d.id = t.descriptor_id"
+	 " JOIN catalog_internal.column_lists c ON c.id = d.columns_id"
+	 " WHERE name <> ALL (c.names || t.key_names)"},
+	{"event_gap",
+	 "SELECT NULL, format('Some events up to %s are missing or repeated.', max(event_id))"
+	 " FROM catalog_internal.events, (SELECT coalesce(max(trimmed_through), 0) AS trimmed"
+	 "  FROM catalog_internal.event_horizon) h WHERE event_id > 0"
+	 " HAVING count(*) <> max(event_id) - max(trimmed) OR count(DISTINCT event_id) <> count(*)"},
 	{"sequence_behind",
 	 "SELECT NULL, format('The next id would be at most %s, which is in use.', max(id))"
 	 " FROM (SELECT max(id) FROM catalog_internal.namespaces"
 	 "  UNION SELECT max(id) FROM catalog_internal.tables"
+	 "  UNION SELECT max(id) FROM catalog_internal.definitions"
+	 "  UNION SELECT max(id) FROM catalog_internal.grants"
 	 "  UNION SELECT max(id) FROM catalog_internal.descriptors"
 	 "  UNION SELECT max(id) FROM catalog_internal.column_lists"
 	 "  UNION SELECT max(id) FROM catalog_internal.dropped_partitions) m (id)"

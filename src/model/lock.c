@@ -112,6 +112,16 @@ catalog_lock_object(const char *relation, ItemPointer row, int64 id, CatalogLock
 	return current;
 }
 
+/* Takes the right to number events until commit.  No object has the id 0. */
+bool
+catalog_lock_publisher(bool wait)
+{
+	LOCKTAG tag;
+
+	SET_LOCKTAG_ADVISORY(tag, MyDatabaseId, 0, 0, TURNSTILE_CLASS);
+	return LockAcquire(&tag, ExclusiveLock, false, !wait) != LOCKACQUIRE_NOT_AVAIL;
+}
+
 /* For a transaction whose snapshot is too old for what it wants to do. */
 void
 catalog_report_conflict(const char *noun, const char *name, const char *detail)

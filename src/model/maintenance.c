@@ -12,6 +12,9 @@
 
 #include "base/settings.h"
 #include "model/access.h"
+#include "model/event.h"
+#include "model/grant.h"
+#include "model/listener.h"
 #include "model/maintenance.h"
 
 /* Each step returns whether there may be more to do. */
@@ -22,13 +25,15 @@ remove_expired_table(void)
 {
 	CatalogRow *row = catalog_query_row(
 		CATALOG_SEE_CURRENT,
-		"SELECT t.id FROM catalog_internal.dropped_tables d"
+		"SELECT t.id, t.owner FROM catalog_internal.dropped_tables d"
 		" JOIN catalog_internal.tables t ON t.id = d.table_id"
 		" WHERE d.expires_at <= statement_timestamp() LIMIT 1 FOR UPDATE OF t, d SKIP LOCKED",
 		CATALOG_NO_ARGS);
+	int64 id;
 
 	if (row == NULL)
 		return false;
+	id = catalog_next_int8(row);
 	catalog_query(
 		CATALOG_SEE_LATEST,
 		"WITH p AS (DELETE FROM catalog_internal.partitions WHERE table_id = $1),"
@@ -36,9 +41,16 @@ remove_expired_table(void)
 		" d AS (DELETE FROM catalog_internal.descriptors WHERE table_id = $1),"
 		" c AS (DELETE FROM catalog_internal.column_lists WHERE table_id = $1),"
 		" h AS (DELETE FROM catalog_internal.history WHERE table_id = $1),"
+		" s AS (DELETE FROM catalog_internal.column_statistics WHERE table_id = $1),"
+		" k AS (DELETE FROM catalog_internal.constraints WHERE $1 IN (table_id, referenced_id)),"
+		" i AS (DELETE FROM catalog_internal.definitions WHERE table_id = $1),"
+		" v AS (DELETE FROM catalog_internal.view_sources WHERE view_id = $1),"
+		" m AS (DELETE FROM catalog_internal.stale_marks WHERE view_id = $1),"
 		" dt AS (DELETE FROM catalog_internal.dropped_tables WHERE table_id = $1)"
 		" DELETE FROM catalog_internal.tables WHERE id = $1",
-		catalog_arg_id(catalog_next_int8(row)));
+		catalog_arg_id(id));
+	catalog_grants_retire(id, catalog_next_oid(row));
+	catalog_listeners_forget(id);
 	return true;
 }
 
@@ -73,8 +85,40 @@ trim_history(void)
 	return false;
 }
 
+/* This also publishes events, for readers that cannot. */
+static bool
+trim_events(void)
+{
+	(void) catalog_trim_events(catalog_retention_start(catalog_event_retention));
+	return false;
+}
+
+#define DISOWN                                                                         \
+	" SET owner = 0::oid WHERE owner::oid <> 0 AND catalog_internal.role_name(owner) IS NULL"
+
+/*
+ * Removes the grants that only old events needed, and every trace of roles that
+ * are gone, long before their OIDs could come round again.
+ */
+static bool
+remove_dead_grants(void)
+{
+	catalog_query_bulk(
+		CATALOG_SEE_CURRENT,
+		"WITH n AS (UPDATE catalog_internal.namespaces" DISOWN "),"
+		" t AS (UPDATE catalog_internal.tables" DISOWN "),"
+		" d AS (UPDATE catalog_internal.definitions" DISOWN "),"
+		" l AS (UPDATE catalog_internal.listeners" DISOWN ")"
+		" DELETE FROM catalog_internal.grants"
+		" WHERE retired_at < $1 OR catalog_internal.role_name(grantee) IS NULL",
+		catalog_arg_time(catalog_retention_start(catalog_event_retention)));
+	catalog_privileges_changed();
+	catalog_listeners_changed();
+	return false;
+}
+
 static const MaintenanceStep steps[] = {remove_expired_table, remove_expired_partitions,
-										trim_history};
+										trim_history, trim_events, remove_dead_grants};
 
 /* Calls "checkpoint" after each step.  The memory context must outlast that. */
 void

@@ -20,7 +20,8 @@
 	" FROM catalog_internal.namespaces"
 
 CatalogObject *
-catalog_namespace_fetch(const char *name_key, int64 id, CatalogSight sight)
+catalog_namespace_fetch(CatalogKind kind, const char *name_key, int64 id,
+						CatalogSight sight)
 {
 	CatalogNamespace *space;
 	CatalogRow *row;
@@ -131,7 +132,10 @@ create(CatalogNamespace *space, const CatalogNamespace *catalog, char *name,
 				catalog_arg_text(space->options.comment),
 				catalog_arg_jsonb(space->options.properties)) != NIL;
 		if (created)
+		{
+			catalog_privileges_changed();
 			catalog_change_end(change);
+		}
 	}
 	if (!created && !if_not_exists)
 		catalog_report_duplicate(object);
@@ -241,17 +245,16 @@ void
 catalog_use(const char *name)
 {
 	CatalogName database = catalog_name_parse(name, CATALOG_DEPTH_DATABASE);
-	CatalogName lone = catalog_name_parse_beside(name, (CatalogName){"", "", NULL});
-	CatalogName catalog = {lone.database, NULL, NULL};
+	CatalogName catalog = {database.database, NULL, NULL};
 	CatalogObject *found =
 		catalog_find(CATALOG_KIND_DATABASE, database, CATALOG_SEE_CURRENT);
 
 	if (found != NULL)
 		catalog_set_defaults(found->name.catalog, found->name.database);
 	else if (catalog_name_is_stock(database) ||
-			 (*lone.catalog == '\0' && catalog_name_is_stock(catalog)))
+			 (catalog_name_count_parts(name) == 1 && catalog_name_is_stock(catalog)))
 		catalog_set_defaults(CATALOG_STOCK_CATALOG, CATALOG_STOCK_DATABASE);
-	else if (*lone.catalog == '\0' &&
+	else if (catalog_name_count_parts(name) == 1 &&
 			 (found = catalog_find(CATALOG_KIND_CATALOG, catalog, CATALOG_SEE_CURRENT)))
 		catalog_set_defaults(found->name.catalog, CATALOG_STOCK_DATABASE);
 	else

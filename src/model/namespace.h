@@ -22,8 +22,8 @@ typedef struct CatalogNamespace
 	bool is_implied;
 } CatalogNamespace;
 
-extern CatalogObject *catalog_namespace_fetch(const char *name_key, int64 id,
-											  CatalogSight sight);
+extern CatalogObject *catalog_namespace_fetch(CatalogKind kind, const char *name_key,
+											  int64 id, CatalogSight sight);
 extern bool catalog_name_is_stock(CatalogName name);
 extern CatalogNamespace *catalog_namespace_open(CatalogName name, CatalogAction action);
 extern CatalogNamespace *catalog_namespace_imply(CatalogName name,

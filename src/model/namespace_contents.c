@@ -9,33 +9,41 @@
  */
 #include "postgres.h"
 
-#include "access/xact.h"
 #include "utils/memutils.h"
 
 #include "base/json.h"
 #include "model/change.h"
+#include "model/definition.h"
+#include "model/grant.h"
+#include "model/listener.h"
 #include "model/lock.h"
 #include "model/namespace.h"
 #include "model/table.h"
 
 /*
- * The ids of a catalog's databases, or of a database's tables.  Adding zero keeps
- * a generic plan from walking the whole primary key for the sake of its order.
+ * The kind and id of all that lies directly in a namespace.  Adding zero keeps a
+ * generic plan from walking a whole primary key for the sake of its order.
  */
 static List *
 children(const CatalogObject *parent, bool dropped_too, CatalogSight sight)
 {
 	if (parent->kind == CATALOG_KIND_CATALOG)
-		return catalog_query(sight,
-							 "SELECT id FROM catalog_internal.namespaces"
-							 " WHERE catalog_id = $1 AND id <> $1 ORDER BY id + 0",
-							 catalog_arg_id(parent->id));
-	return catalog_query(sight,
-						 "SELECT id FROM catalog_internal.tables"
-						 " WHERE database_name = $1 AND database_id = $2"
-						 "  AND ($3 OR name_key IS NOT NULL) ORDER BY id + 0",
-						 catalog_arg_text(parent->name.database),
-						 catalog_arg_id(parent->id), catalog_arg_bool(dropped_too));
+		return catalog_query(
+			sight,
+			"SELECT 'database', id + 0 FROM catalog_internal.namespaces"
+			" WHERE catalog_id = $1 AND id <> $1"
+			" UNION ALL SELECT object_type, id FROM catalog_internal.definitions"
+			" WHERE coalesce(database_id, catalog_id) = $1 ORDER BY 2",
+			catalog_arg_id(parent->id));
+	return catalog_query(
+		sight,
+		"SELECT 'table', id + 0 FROM catalog_internal.tables"
+		" WHERE database_name = $1 AND database_id = $2"
+		"  AND ($3 OR name_key IS NOT NULL)"
+		" UNION ALL SELECT object_type, id + 0 FROM catalog_internal.definitions"
+		" WHERE coalesce(database_id, catalog_id) = $2 ORDER BY 2",
+		catalog_arg_text(parent->name.database), catalog_arg_id(parent->id),
+		catalog_arg_bool(dropped_too));
 }
 
 /* Does the database hold a live table or view of this format? */
@@ -54,9 +62,8 @@ catalog_database_has_format(const CatalogNamespace *database, const char *format
 static void
 require_none_missed(const CatalogObject *parent, List *seen, bool dropped_too)
 {
-	if (IsolationUsesXactSnapshot() &&
-		list_length(children(parent, dropped_too, CATALOG_SEE_LATEST)) !=
-			list_length(seen))
+	if (list_length(children(parent, dropped_too, CATALOG_SEE_LATEST)) !=
+		list_length(seen))
 		catalog_report_conflict(catalog_kind_noun(parent->kind), parent->full_name,
 								NULL);
 }
@@ -67,7 +74,7 @@ visit_children(const CatalogObject *parent, List *ids, CatalogAction action,
 			   void (*visit)(CatalogObject *child, const CatalogObject *arg),
 			   const CatalogObject *arg)
 {
-	bool in_catalog = parent->kind == CATALOG_KIND_CATALOG;
+
 	MemoryContext scratch = AllocSetContextCreate(CurrentMemoryContext, "catalog child",
 												  ALLOCSET_DEFAULT_SIZES);
 	MemoryContext previous = MemoryContextSwitchTo(scratch);
@@ -75,12 +82,11 @@ visit_children(const CatalogObject *parent, List *ids, CatalogAction action,
 
 	foreach(cell, ids)
 	{
+		CatalogKind kind = catalog_kind_from_noun(catalog_next_text(lfirst(cell)));
 		CatalogObject *child =
-			catalog_open_id(in_catalog ? CATALOG_KIND_DATABASE : CATALOG_KIND_TABLE,
-							catalog_next_int8(lfirst(cell)), action);
+			catalog_open_id(kind, catalog_next_int8(lfirst(cell)), action);
 
-		if (child &&
-			(in_catalog ? child->catalog_id : child->database_id) == parent->id)
+		if (child != NULL && catalog_object_within(child, parent->id))
 			visit(child, arg);
 		MemoryContextReset(scratch);
 	}
@@ -88,20 +94,23 @@ visit_children(const CatalogObject *parent, List *ids, CatalogAction action,
 	MemoryContextDelete(scratch);
 }
 
-static void drop(const CatalogObject *space, bool cascade);
+static void drop(const CatalogObject *space, bool cascade, const CatalogObject *top);
 
+/* "top" is the namespace that the user drops, and within which references may go. */
 static void
-drop_child(CatalogObject *child, const CatalogObject *unused)
+drop_child(CatalogObject *child, const CatalogObject *top)
 {
 	if (child->kind == CATALOG_KIND_DATABASE)
-		drop(child, true);
+		drop(child, true, top);
+	else if (child->kind != CATALOG_KIND_TABLE)
+		catalog_definition_drop((CatalogDefinition *) child);
 	else if (!((CatalogTable *) child)->is_dropped)
-		catalog_table_drop((CatalogTable *) child, false);
+		catalog_table_drop((CatalogTable *) child, false, top->id);
 }
 
 /* Tables that are dropped with their database can still be undropped. */
 static void
-drop(const CatalogObject *space, bool cascade)
+drop(const CatalogObject *space, bool cascade, const CatalogObject *top)
 {
 	bool is_catalog = space->kind == CATALOG_KIND_CATALOG;
 	List *ids = children(space, false, CATALOG_SEE_CURRENT);
@@ -116,11 +125,12 @@ drop(const CatalogObject *space, bool cascade)
 	change =
 		catalog_change_begin(is_catalog ? CATALOG_DROP_CATALOG : CATALOG_DROP_DATABASE,
 							 space, catalog_json_empty());
-	visit_children(space, ids, is_catalog ? CATALOG_DROP_DATABASE : CATALOG_DROP_TABLE,
-				   drop_child, NULL);
+	visit_children(space, ids, change->action, drop_child, top);
 	require_none_missed(space, NIL, false);
 	catalog_execute("DELETE FROM catalog_internal.namespaces WHERE id = $1",
 					catalog_arg_id(space->id));
+	catalog_grants_retire(space->id, space->owner);
+	catalog_listeners_forget(space->id);
 	catalog_change_end(change);
 }
 
@@ -132,7 +142,7 @@ catalog_drop_namespace(CatalogName name, bool if_exists, bool cascade)
 		name.database ? CATALOG_DROP_DATABASE : CATALOG_DROP_CATALOG, if_exists);
 
 	if (space != NULL)
-		drop(space, cascade);
+		drop(space, cascade, space);
 	return space != NULL;
 }
 
@@ -151,10 +161,13 @@ write_name(const CatalogObject *database)
 }
 
 static void
-move_child(CatalogObject *table, const CatalogObject *database)
+move_child(CatalogObject *child, const CatalogObject *database)
 {
-	catalog_object_place(table, database, table->name.object);
-	catalog_table_write_name(table);
+	catalog_object_place(child, database, child->name.object);
+	if (child->kind == CATALOG_KIND_TABLE)
+		catalog_table_write_name(child);
+	else
+		catalog_definition_write_name(child);
 }
 
 /* No location changes. */
@@ -180,8 +193,7 @@ catalog_rename_database(CatalogName name, CatalogName new_name)
 	if (strcmp(renamed.full_name, database->full_name) == 0)
 		return;
 
-	change = catalog_change_begin(CATALOG_RENAME_DATABASE, database,
-								  catalog_rename_payload(database, &renamed));
+	change = catalog_change_begin_rename(CATALOG_RENAME_DATABASE, database, &renamed);
 
 	ids = children(database, true, CATALOG_SEE_CURRENT);
 	require_none_missed(database, ids, true);

@@ -10,8 +10,10 @@
 #include "miscadmin.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "model/access.h"
 #include "model/change.h"
+#include "model/definition.h"
 #include "model/lock.h"
 #include "model/namespace.h"
 #include "model/table.h"
@@ -25,7 +27,8 @@ typedef struct KindInfo
 	int duplicate_code;
 
 	/* Reads the row with this name key or, given none, with this id. */
-	CatalogObject *(*fetch)(const char *name_key, int64 id, CatalogSight sight);
+	CatalogObject *(*fetch)(CatalogKind kind, const char *name_key, int64 id,
+							CatalogSight sight);
 } KindInfo;
 
 static const KindInfo kinds[] = {
@@ -38,6 +41,18 @@ static const KindInfo kinds[] = {
 	[CATALOG_KIND_TABLE] = {"table", CATALOG_DEPTH_OBJECT, "tables",
 							ERRCODE_UNDEFINED_TABLE, ERRCODE_DUPLICATE_TABLE,
 							catalog_table_fetch},
+	[CATALOG_KIND_FUNCTION] = {"function", CATALOG_DEPTH_OBJECT, "definitions",
+							   ERRCODE_UNDEFINED_OBJECT, ERRCODE_DUPLICATE_OBJECT,
+							   catalog_definition_fetch},
+	[CATALOG_KIND_PROCEDURE] = {"procedure", CATALOG_DEPTH_OBJECT, "definitions",
+								ERRCODE_UNDEFINED_OBJECT, ERRCODE_DUPLICATE_OBJECT,
+								catalog_definition_fetch},
+	[CATALOG_KIND_CONNECTOR] = {"connector", CATALOG_DEPTH_DATABASE, "definitions",
+								ERRCODE_UNDEFINED_OBJECT, ERRCODE_DUPLICATE_OBJECT,
+								catalog_definition_fetch},
+	[CATALOG_KIND_TYPE] = {"type", CATALOG_DEPTH_OBJECT, "definitions",
+						   ERRCODE_UNDEFINED_OBJECT, ERRCODE_DUPLICATE_OBJECT,
+						   catalog_definition_fetch},
 };
 
 const char *
@@ -50,6 +65,46 @@ CatalogDepth
 catalog_kind_depth(CatalogKind kind)
 {
 	return kinds[kind].depth;
+}
+
+/* Takes the names that other systems use, too. */
+CatalogKind
+catalog_kind_from_noun(const char *noun)
+{
+	static const struct
+	{
+		const char *noun;
+		CatalogKind kind;
+	} synonyms[] = {{"schema", CATALOG_KIND_DATABASE},
+					{"namespace", CATALOG_KIND_DATABASE},
+					{"view", CATALOG_KIND_TABLE},
+					{"materialized view", CATALOG_KIND_TABLE},
+					{"materialized_view", CATALOG_KIND_TABLE}};
+
+	for (size_t kind = 0; kind < lengthof(kinds); kind++)
+	{
+		if (catalog_same_name(noun, kinds[kind].noun))
+			return (CatalogKind) kind;
+	}
+	for (size_t i = 0; i < lengthof(synonyms); i++)
+	{
+		if (catalog_same_name(noun, synonyms[i].noun))
+			return synonyms[i].kind;
+	}
+	ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+					errmsg("unknown object type \"%s\"", catalog_excerpt(noun)),
+					errhint("The types are catalog, database, table, view, function, "
+							"procedure, connector and type.")));
+}
+
+CatalogName
+catalog_kind_parse_name(CatalogKind kind, const char *str)
+{
+	CatalogName name = catalog_name_parse(str, kinds[kind].depth);
+
+	if (kind == CATALOG_KIND_CONNECTOR)
+		return (CatalogName){name.catalog, NULL, name.database};
+	return name;
 }
 
 /* Reads the columns with which every kind's query starts. */
@@ -71,19 +126,23 @@ catalog_object_read(CatalogObject *object, CatalogRow *row)
 void
 catalog_object_place(CatalogObject *object, const CatalogObject *parent, char *name)
 {
-	char **parts[] = {&object->name.catalog, &object->name.database,
-					  &object->name.object};
-
 	object->name = parent ? parent->name : (CatalogName){0};
-	*parts[kinds[object->kind].depth - 1] = name;
-	object->full_name = catalog_name_to_string(object->name);
 	object->catalog_id = parent ? parent->catalog_id : 0;
 	object->database_id = parent ? parent->database_id : 0;
 
 	if (object->kind == CATALOG_KIND_CATALOG)
+	{
+		object->name.catalog = name;
 		object->catalog_id = object->id;
+	}
 	else if (object->kind == CATALOG_KIND_DATABASE)
+	{
+		object->name.database = name;
 		object->database_id = object->id;
+	}
+	else
+		object->name.object = name;
+	object->full_name = catalog_name_to_string(object->name);
 }
 
 /* Sets up an object that the caller is about to create, and will own. */
@@ -103,7 +162,7 @@ catalog_object_init(CatalogObject *object, CatalogKind kind,
 static CatalogObject *
 fetch(CatalogKind kind, const char *name_key, int64 id, CatalogSight sight)
 {
-	CatalogObject *object = kinds[kind].fetch(name_key, id, sight);
+	CatalogObject *object = kinds[kind].fetch(kind, name_key, id, sight);
 
 	if (object == NULL)
 		return NULL;
@@ -184,26 +243,14 @@ catalog_get(CatalogKind kind, CatalogName name, bool missing_ok)
 	return object;
 }
 
-/* A commit that loses to a change that it cannot see still learns the winner. */
-static void
-report_conflict(const CatalogObject *object)
-{
-	CatalogTable *latest = NULL;
-
-	if (object->kind == CATALOG_KIND_TABLE)
-		latest = (CatalogTable *) catalog_find(object->kind, object->name,
-											   CATALOG_SEE_LATEST);
-	catalog_report_conflict(kinds[object->kind].noun, object->full_name,
-							latest ? catalog_table_pointer_detail(latest) : NULL);
-}
-
 /*
  * Authorising comes before locking, so that nobody can block an object that is
  * not theirs to change.  If the row changed while we waited, the name may mean
  * another object or none, so we start again.
  */
 static CatalogObject *
-open_object(CatalogKind kind, const char *name_key, int64 id, CatalogAction action)
+open_object(CatalogKind kind, const char *name_key, int64 id, CatalogAction action,
+			bool outdated_ok)
 {
 	catalog_prepare_to_write(action);
 	for (;;)
@@ -217,7 +264,14 @@ open_object(CatalogKind kind, const char *name_key, int64 id, CatalogAction acti
 								catalog_actions[action].lock))
 			return object;
 		if (IsolationUsesXactSnapshot())
-			report_conflict(object);
+		{
+			CatalogObject *latest =
+				outdated_ok ? fetch(kind, name_key, id, CATALOG_SEE_LATEST) : NULL;
+
+			if (latest == NULL)
+				catalog_report_conflict(kinds[kind].noun, object->full_name, NULL);
+			return latest;
+		}
 		CHECK_FOR_INTERRUPTS();
 	}
 }
@@ -226,7 +280,7 @@ open_object(CatalogKind kind, const char *name_key, int64 id, CatalogAction acti
 CatalogObject *
 catalog_open(CatalogKind kind, CatalogName name, CatalogAction action, bool missing_ok)
 {
-	CatalogObject *object = open_object(kind, catalog_name_key(name), 0, action);
+	CatalogObject *object = open_object(kind, catalog_name_key(name), 0, action, false);
 
 	if (object == NULL && !missing_ok)
 		catalog_report_missing(kind, name, CATALOG_SEE_CURRENT);
@@ -237,5 +291,20 @@ catalog_open(CatalogKind kind, CatalogName name, CatalogAction action, bool miss
 CatalogObject *
 catalog_open_id(CatalogKind kind, int64 id, CatalogAction action)
 {
-	return open_object(kind, NULL, id, action);
+	return open_object(kind, NULL, id, action, false);
+}
+
+/*
+ * Like catalog_open(), but where that would fail for an old snapshot, this returns
+ * the object as it is now: not locked, and with the sight CATALOG_SEE_LATEST.
+ */
+CatalogObject *
+catalog_open_or_peek(CatalogKind kind, CatalogName name, CatalogAction action)
+{
+	CatalogObject *object = open_object(kind, catalog_name_key(name), 0, action, true);
+
+	if (object == NULL)
+		catalog_report_missing(kind, name, CATALOG_SEE_CURRENT);
+	catalog_require(object, catalog_actions[action].privilege);
+	return object;
 }

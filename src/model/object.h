@@ -15,7 +15,11 @@ typedef enum CatalogKind
 {
 	CATALOG_KIND_CATALOG,
 	CATALOG_KIND_DATABASE,
-	CATALOG_KIND_TABLE
+	CATALOG_KIND_TABLE,
+	CATALOG_KIND_FUNCTION,
+	CATALOG_KIND_PROCEDURE,
+	CATALOG_KIND_CONNECTOR, /* lies directly in a catalog */
+	CATALOG_KIND_TYPE
 } CatalogKind;
 
 /* The first member of each kind's own struct. */
@@ -36,6 +40,8 @@ typedef struct CatalogObject
 
 extern const char *catalog_kind_noun(CatalogKind kind);
 extern CatalogDepth catalog_kind_depth(CatalogKind kind);
+extern CatalogKind catalog_kind_from_noun(const char *noun);
+extern CatalogName catalog_kind_parse_name(CatalogKind kind, const char *str);
 
 extern CatalogObject *catalog_find(CatalogKind kind, CatalogName name,
 								   CatalogSight sight);
@@ -44,6 +50,9 @@ extern CatalogObject *catalog_get(CatalogKind kind, CatalogName name, bool missi
 extern CatalogObject *catalog_open(CatalogKind kind, CatalogName name,
 								   CatalogAction action, bool missing_ok);
 extern CatalogObject *catalog_open_id(CatalogKind kind, int64 id, CatalogAction action);
+
+extern CatalogObject *catalog_open_or_peek(CatalogKind kind, CatalogName name,
+										   CatalogAction action);
 
 extern void catalog_object_read(CatalogObject *object, CatalogRow *row);
 extern void catalog_object_init(CatalogObject *object, CatalogKind kind,
@@ -56,5 +65,12 @@ pg_noreturn extern void catalog_report_missing(CatalogKind kind, CatalogName nam
 pg_noreturn extern void catalog_report_duplicate(const CatalogObject *object);
 extern void catalog_claim_name(const CatalogObject *object,
 							   void (*write)(const CatalogObject *object));
+
+/* Is the object the one with this id, or beneath it? */
+static inline bool
+catalog_object_within(const CatalogObject *object, int64 id)
+{
+	return id == object->id || id == object->database_id || id == object->catalog_id;
+}
 
 #endif /* CATALOG_OBJECT_H */

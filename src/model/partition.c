@@ -16,7 +16,7 @@
 #include "types/location.h"
 #include "types/properties.h"
 
-static const char *const counter_properties[] = {
+const char *const catalog_counter_properties[] = {
 	[CATALOG_ROW_COUNT] = "numRows",
 	[CATALOG_FILE_COUNT] = "numFiles",
 	[CATALOG_TOTAL_BYTES] = "totalSize",
@@ -234,7 +234,7 @@ catalog_partition_properties(const CatalogPartition *partition)
 			json = catalog_json_start();
 			catalog_json_put_members(json, partition->properties);
 		}
-		catalog_json_put_text(json, counter_properties[i],
+		catalog_json_put_text(json, catalog_counter_properties[i],
 							  psprintf("%lld", (long long) partition->counters[i]));
 	}
 	return json ? catalog_json_finish(json) : partition->properties;
@@ -246,7 +246,7 @@ store_as_counter(CatalogPartition *partition, const CatalogJsonMember *property)
 {
 	for (int i = 0; i < CATALOG_COUNTERS; i++)
 	{
-		if (strcmp(property->key, counter_properties[i]) == 0)
+		if (strcmp(property->key, catalog_counter_properties[i]) == 0)
 			return catalog_parse_count(catalog_json_scalar_text(&property->value),
 									   &partition->counters[i]);
 	}

@@ -23,6 +23,8 @@ typedef enum CatalogCounter
 
 #define CATALOG_UNKNOWN_COUNT (-1)
 
+extern const char *const catalog_counter_properties[CATALOG_COUNTERS];
+
 typedef struct CatalogPartition
 {
 	CatalogKey key;
@@ -100,8 +102,7 @@ extern void catalog_alter_partition(CatalogName name, const char *partition_name
 									CatalogPartitionOptions options);
 extern void catalog_rename_partition(CatalogName name, const char *old_name,
 									 const char *new_name);
-extern void catalog_rekey_partitions(CatalogTable *table,
-									 const CatalogKeySchema *schema);
+
 extern bool catalog_table_has_partitions(CatalogTable *table);
 extern void catalog_partitions_require_current(const CatalogTable *table);
 
@@ -113,6 +114,9 @@ extern int64 catalog_drop_matching_partitions(CatalogName name, const char *filt
 extern int64 catalog_replace_partitions(CatalogName name, const char *source,
 										const CatalogPartitionBatch *batch);
 
+/* partition_rekey.c */
+extern void catalog_rekey_partitions(CatalogTable *table, CatalogKeySchema *schema);
+
 /* partition_undrop.c */
 extern int64 catalog_undrop_partitions(CatalogName name, const char *filter);
 
@@ -120,6 +124,12 @@ static inline CatalogKey
 catalog_key_from_bytea(const bytea *value)
 {
 	return (CatalogKey){VARDATA_ANY(value), (int) VARSIZE_ANY_EXHDR(value)};
+}
+
+static inline CatalogArg
+catalog_arg_count(int64 count)
+{
+	return (CatalogArg){INT8OID, Int64GetDatum(count), count == CATALOG_UNKNOWN_COUNT};
 }
 
 static inline CatalogArg

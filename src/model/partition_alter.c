@@ -6,16 +6,13 @@
 
 #include "access/xact.h"
 #include "miscadmin.h"
-#include "utils/memutils.h"
 
 #include "base/error.h"
 #include "model/change.h"
 #include "model/lock.h"
-#include "model/partition_chunk.h"
 #include "model/partition_row.h"
 #include "model/partition_scan.h"
-
-#define REKEY_BATCH 1000
+#include "model/statistics.h"
 
 /* Finds a partition of a table that is open for writing, and locks its row. */
 CatalogPartition *
@@ -115,6 +112,7 @@ catalog_rename_partition(CatalogName name, const char *old_name, const char *new
 								  catalog_json_finish(payload));
 	(void) catalog_partitions_delete(table, list_make1(partition));
 	catalog_partitions_insert(table, list_make1(&renamed));
+	catalog_statistics_move_partition(table, partition->key, renamed.key);
 	catalog_change_end(change);
 }
 
@@ -155,74 +153,4 @@ catalog_partitions_require_current(const CatalogTable *table)
 	if (IsolationUsesXactSnapshot() && fingerprint(table, CATALOG_SEE_CURRENT) !=
 										   fingerprint(table, CATALOG_SEE_LATEST))
 		catalog_report_conflict("table", table->object.full_name, NULL);
-}
-
-/* Every spelling has an encoding under every type, so nothing can be lost. */
-static List *
-reencode(CatalogTable *table, List *partitions, const CatalogKeySchema *schema)
-{
-	ListCell *cell;
-
-	foreach(cell, partitions)
-	{
-		CatalogPartition *partition = lfirst(cell);
-		CatalogPartitionName parts;
-		StringInfoData key;
-
-		catalog_partition_decode(table, partition, &parts);
-		initStringInfo(&key);
-		(void) catalog_key_encode(schema, parts.values, &key);
-		partition->key = (CatalogKey){key.data, key.len};
-	}
-	return partitions;
-}
-
-static void
-rekey_chunk(CatalogTable *table, CatalogChunk *chunk, void *schema)
-{
-	(void) reencode(table, chunk->partitions, schema);
-	catalog_chunk_update(table, chunk);
-}
-
-static bool
-delete_one(CatalogTable *table, CatalogPartition *partition, void *unused)
-{
-	(void) catalog_partitions_delete(table, list_make1(partition));
-	return true;
-}
-
-/*
- * Rewrites the keys of all partitions, live and dropped, if the new types encode
- * them otherwise.  The caller holds the exclusive lock and records the event.
- */
-void
-catalog_rekey_partitions(CatalogTable *table, const CatalogKeySchema *schema)
-{
-	MemoryContext scratch;
-	MemoryContext previous;
-	CatalogScan *old_rows;
-	List *batch;
-
-	if (catalog_key_schemas_encode_alike(catalog_table_key_schema(table), schema))
-		return;
-
-	catalog_partitions_require_current(table);
-
-	/* All old keys go first, since a new one might have the bytes of one of them. */
-	old_rows = catalog_scan_begin(table, NULL, NULL);
-	catalog_scan_visit(catalog_scan_begin(table, NULL, NULL), delete_one, NULL);
-
-	scratch = AllocSetContextCreate(CurrentMemoryContext, "catalog rekey",
-									ALLOCSET_DEFAULT_SIZES);
-	previous = MemoryContextSwitchTo(scratch);
-	while ((batch = catalog_scan_take(old_rows, REKEY_BATCH)) != NIL)
-	{
-		catalog_partitions_insert(table, reencode(table, batch, schema));
-		MemoryContextReset(scratch);
-	}
-	MemoryContextSwitchTo(previous);
-	MemoryContextDelete(scratch);
-	catalog_scan_end(old_rows);
-
-	catalog_chunks_visit(table, rekey_chunk, unconstify(CatalogKeySchema *, schema));
 }

@@ -18,6 +18,7 @@
 #include "model/partition_chunk.h"
 #include "model/partition_row.h"
 #include "model/partition_scan.h"
+#include "model/statistics.h"
 
 static CatalogTable *
 open_for_drop(CatalogName name, bool purge)
@@ -45,6 +46,7 @@ remove_partitions(CatalogTable *table, List *partitions, bool purge)
 {
 	List *removed = catalog_partitions_delete(table, partitions);
 
+	catalog_statistics_drop_partitions(table, removed);
 	if (!purge)
 		catalog_chunks_insert(table, removed);
 	return removed;
@@ -124,6 +126,7 @@ drop_full_batches(CatalogTable *table, CatalogFilter *filter, bool purge, int64 
 		   CATALOG_PARTITIONS_PER_EVENT)
 	{
 		*count += drop_batch(table, batch, NIL, purge);
+		catalog_table_require_unchanged(table);
 		MemoryContextReset(batch_context);
 	}
 	MemoryContextSwitchTo(previous);

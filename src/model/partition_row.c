@@ -262,7 +262,7 @@ catalog_partitions_insert(CatalogTable *table, List *partitions)
 		catalog_partition_report_duplicate(table, list_nth(partitions, current));
 	}
 	PG_END_TRY();
-	catalog_leave_owner(caller);
+	catalog_restore_caller(caller);
 }
 
 /* Inserts those that do not exist, and returns them. */

@@ -106,7 +106,10 @@ take_from_chunk(CatalogTable *table, CatalogChunk *chunk, void *arg)
 
 	undrop->held += list_length(chunk->partitions);
 	if (undrop->held >= CATALOG_PARTITIONS_PER_EVENT)
+	{
 		flush(table, undrop);
+		catalog_table_require_unchanged(table);
+	}
 }
 
 /* A partition that has been added again is an error, not something to skip. */
@@ -128,6 +131,7 @@ catalog_undrop_partitions(CatalogName name, const char *filter)
 	undrop.batch_context = AllocSetContextCreate(CurrentMemoryContext, "catalog undrop",
 												 ALLOCSET_DEFAULT_SIZES);
 
+	catalog_partitions_require_current(table);
 	catalog_table_touch(table);
 	catalog_chunks_visit(table, take_from_chunk, &undrop);
 	if (undrop.batch != NIL)

@@ -11,6 +11,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "model/history.h"
+#include "model/lock.h"
 #include "model/pointer.h"
 #include "types/location.h"
 #include "types/properties.h"
@@ -77,11 +78,11 @@ catalog_register_table(CatalogName name, CatalogTableDefinition *definition,
 	if (catalog_table_create(database, name.object, definition, if_not_exists))
 		return 1;
 
+	/* Privileges are inherited, so it can be missing only if it was just dropped. */
 	existing =
 		(CatalogTable *) catalog_find(CATALOG_KIND_TABLE, name, CATALOG_SEE_CURRENT);
 	if (existing == NULL)
-		catalog_report_duplicate(&(CatalogObject){
-			.kind = CATALOG_KIND_TABLE, .full_name = catalog_name_to_string(name)});
+		return catalog_register_table(name, definition, if_not_exists);
 	require_pointer(existing);
 	return existing->version;
 }
@@ -263,10 +264,15 @@ catalog_commit_tables(List *commits, bool replay_is_error)
 	{
 		CatalogCommit *commit = lfirst(cell);
 
-		commit->table = catalog_table_open(commit->name, CATALOG_COMMIT_TABLE, false);
+		/* A client told 40001 may delete its file, so a replay must never get that. */
+		commit->table = (CatalogTable *) catalog_open_or_peek(
+			CATALOG_KIND_TABLE, commit->name, CATALOG_COMMIT_TABLE);
 		require_pointer(commit->table);
 		if (is_replay(commit))
 			replays = lappend(replays, commit);
+		else if (commit->table->object.sight == CATALOG_SEE_LATEST)
+			catalog_report_conflict("table", commit->table->object.full_name,
+									catalog_table_pointer_detail(commit->table));
 	}
 
 	if (replays != NIL)

@@ -190,13 +190,13 @@ relocate_table(Relocation *relocation, CatalogTable *table)
 }
 
 static int64
-relocate_namespace(const Relocation *relocation, CatalogNamespace *namespace)
+relocate_namespace(const Relocation *relocation, CatalogNamespace *space)
 {
-	CatalogNamespaceOptions changes = {
-		.location = rebase(relocation, namespace->options.location)};
+	CatalogNamespaceOptions changes = {.location =
+										   rebase(relocation, space->options.location)};
 
 	if (changes.location != NULL && !relocation->dry_run)
-		catalog_alter_namespace(namespace, changes, CATALOG_RELOCATE);
+		catalog_alter_namespace(space, changes, CATALOG_RELOCATE);
 	return changes.location != NULL;
 }
 
@@ -215,29 +215,65 @@ relocate_object(Relocation *relocation, CatalogObject *object)
 	return count;
 }
 
-/* Each object that may hold such a location, as its kind and id, in lock order. */
+/* The kind and id of each namespace that is at such a location, in lock order. */
 static List *
-candidates(const char *prefix)
+candidate_namespaces(const char *prefix)
 {
 	return catalog_query_bulk(
 		CATALOG_SEE_LATEST,
-		"SELECT CASE WHEN id = catalog_id THEN $2 ELSE $3 END, id"
-		" FROM catalog_internal.namespaces WHERE catalog_internal.location_within(location, $1)"
-		" UNION SELECT $4, id FROM catalog_internal.tables"
+		"SELECT CASE WHEN id = catalog_id THEN 'catalog' ELSE 'database' END, id"
+		" FROM catalog_internal.namespaces"
+		" WHERE catalog_internal.location_within(location, $1) ORDER BY 1, 2",
+		catalog_arg_text(prefix));
+}
+
+/* The same for each table that may hold one. */
+static List *
+candidate_tables(const char *prefix)
+{
+	return catalog_query_bulk(
+		CATALOG_SEE_LATEST,
+		"SELECT 'table', id FROM (SELECT id FROM catalog_internal.tables"
 		" WHERE catalog_internal.location_within(metadata_location, $1)"
-		" UNION SELECT $4, table_id FROM catalog_internal.descriptors"
+		" UNION SELECT table_id FROM catalog_internal.descriptors"
 		" WHERE catalog_internal.location_within(location, $1)"
 		"  OR catalog_internal.location_within($1, location)"
 		"  OR catalog_internal.location_within(storage #>> '{serde_properties,path}', $1)"
 		"  OR storage ? 'skewed_locations'"
-		" UNION SELECT $4, table_id FROM catalog_internal.partitions"
+		" UNION SELECT table_id FROM catalog_internal.partitions"
 		" WHERE location IS NOT NULL AND catalog_internal.location_within(location, $1)"
-		" UNION SELECT $4, table_id FROM catalog_internal.dropped_partitions"
-		" WHERE starts_with(common_location, $5) OR starts_with($5, common_location)"
-		" ORDER BY 1, 2",
-		catalog_arg_text(prefix), catalog_arg_int4(CATALOG_KIND_CATALOG),
-		catalog_arg_int4(CATALOG_KIND_DATABASE), catalog_arg_int4(CATALOG_KIND_TABLE),
-		catalog_arg_text(catalog_location_canonical(prefix)));
+		" UNION SELECT table_id FROM catalog_internal.dropped_partitions"
+		" WHERE starts_with(common_location, $2) OR starts_with($2, common_location)) t"
+		" ORDER BY id",
+		catalog_arg_text(prefix), catalog_arg_text(catalog_location_canonical(prefix)));
+}
+
+static int64
+relocate_all(Relocation *relocation, List *candidates)
+{
+	MemoryContext scratch = AllocSetContextCreate(
+		CurrentMemoryContext, "catalog relocate", ALLOCSET_DEFAULT_SIZES);
+	MemoryContext previous = MemoryContextSwitchTo(scratch);
+	int64 count = 0;
+	ListCell *cell;
+
+	foreach(cell, candidates)
+	{
+		CatalogKind kind = catalog_kind_from_noun(catalog_next_text(lfirst(cell)));
+		int64 id = catalog_next_int8(lfirst(cell));
+		CatalogObject *object = relocation->dry_run
+									? catalog_find_id(kind, id, CATALOG_SEE_CURRENT)
+									: catalog_open_id(kind, id, CATALOG_RELOCATE);
+
+		if (object != NULL)
+			count += relocate_object(relocation, object);
+		else if (!relocation->dry_run && IsolationUsesXactSnapshot())
+			catalog_report_conflict("location", relocation->old_prefix, NULL);
+		MemoryContextReset(scratch);
+	}
+	MemoryContextSwitchTo(previous);
+	MemoryContextDelete(scratch);
+	return count;
 }
 
 /* Returns how many catalogs, databases, tables and partitions move. */
@@ -246,34 +282,13 @@ catalog_relocate(const char *old_prefix, const char *new_prefix, bool dry_run)
 {
 	Relocation relocation = {
 		.old_prefix = old_prefix, .new_prefix = new_prefix, .dry_run = dry_run};
-	MemoryContext scratch;
-	MemoryContext previous;
-	List *objects;
-	ListCell *cell;
-	int64 count = 0;
+	int64 count;
 
 	catalog_require_administrator("relocate");
 	catalog_location_check(old_prefix);
 	catalog_location_check(new_prefix);
-	objects = candidates(old_prefix);
 
-	scratch = AllocSetContextCreate(CurrentMemoryContext, "catalog relocate",
-									ALLOCSET_DEFAULT_SIZES);
-	previous = MemoryContextSwitchTo(scratch);
-	foreach(cell, objects)
-	{
-		CatalogKind kind = (CatalogKind) catalog_next_int4(lfirst(cell));
-		int64 id = catalog_next_int8(lfirst(cell));
-		CatalogObject *object = dry_run ? catalog_find_id(kind, id, CATALOG_SEE_CURRENT)
-										: catalog_open_id(kind, id, CATALOG_RELOCATE);
-
-		if (object == NULL && !dry_run && IsolationUsesXactSnapshot())
-			catalog_report_conflict("location", old_prefix, NULL);
-		if (object != NULL)
-			count += relocate_object(&relocation, object);
-		MemoryContextReset(scratch);
-	}
-	MemoryContextSwitchTo(previous);
-	MemoryContextDelete(scratch);
-	return count;
+	/* Locking a database waits for those creating tables in it, so those come after. */
+	count = relocate_all(&relocation, candidate_namespaces(old_prefix));
+	return count + relocate_all(&relocation, candidate_tables(old_prefix));
 }

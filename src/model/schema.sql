@@ -27,6 +27,7 @@ CREATE TABLE catalog_internal.namespaces (
 CREATE INDEX ON catalog_internal.namespaces (full_name);
 CREATE INDEX ON catalog_internal.namespaces (database_name);
 CREATE INDEX ON catalog_internal.namespaces (catalog_id);
+CREATE INDEX ON catalog_internal.namespaces ((owner::oid));
 CREATE INDEX ON catalog_internal.namespaces (catalog_internal.location_key(location))
     WHERE location IS NOT NULL;
 
@@ -40,8 +41,10 @@ CREATE TABLE catalog_internal.tables (
     descriptor_id   bigint NOT NULL,
     version         bigint NOT NULL,
     created_at      timestamptz NOT NULL,
+    refreshed_at    timestamptz,            -- of a materialized view
     owner           catalog_internal.role_ref NOT NULL,
     key_version     integer NOT NULL,       -- of the encoding of its partitions' keys
+    is_watched      boolean NOT NULL DEFAULT false,     -- see view_staleness.c
     catalog_name    text COLLATE "C" NOT NULL,
     database_name   text COLLATE "C" NOT NULL,
     table_name      text COLLATE "C" NOT NULL,
@@ -57,6 +60,7 @@ CREATE TABLE catalog_internal.tables (
     key_comments    text[] NOT NULL,
     comment         text,
     properties      jsonb NOT NULL,
+    queries         jsonb,                  -- of a view, by dialect
     engine_fields   jsonb
 ) WITH (fillfactor = 50);
 CREATE INDEX ON catalog_internal.tables (full_name);
@@ -147,7 +151,7 @@ CREATE TABLE catalog_internal.history (
     PRIMARY KEY (table_id, version)
 );
 -- Tells a replayed commit from a lost race without reading the whole history.
-CREATE INDEX ON catalog_internal.history (table_id, hashtext(previous_metadata_location));
+CREATE INDEX ON catalog_internal.history (hashtextextended(previous_metadata_location, table_id));
 
 -- Writers leave event_id at 0; events are numbered once they have committed.
 CREATE TABLE catalog_internal.events (
@@ -167,6 +171,133 @@ CREATE TABLE catalog_internal.events (
     PRIMARY KEY (event_id, write_order)
 );
 CREATE SEQUENCE catalog_internal.event_order;
+
+-- At most one row, once events have been trimmed.
+CREATE TABLE catalog_internal.event_horizon (
+    trimmed_through bigint PRIMARY KEY
+);
+
+CREATE TABLE catalog_internal.listeners (
+    name_key        text COLLATE "C" PRIMARY KEY,
+    listener_name   text COLLATE "C" NOT NULL,
+    scope_id        bigint,                 -- NULL for everything
+    scope_type      text,
+    owner           catalog_internal.role_ref NOT NULL,
+    handler_schema  text NOT NULL,
+    handler_name    text NOT NULL,
+    handler_owner   catalog_internal.role_ref NOT NULL,
+    search_path     text NOT NULL,
+    runs_before     boolean NOT NULL,
+    event_types     text[],                 -- NULL for all
+    created_at      timestamptz NOT NULL
+);
+CREATE INDEX ON catalog_internal.listeners (scope_id);
+
+-- Not unique by grantee, since a restore turns every missing role into nobody.
+CREATE TABLE catalog_internal.grants (
+    id              bigint PRIMARY KEY,
+    object_id       bigint NOT NULL,
+    granted_at      timestamptz NOT NULL,
+    retired_at      timestamptz,            -- when the object ceased to exist
+    privilege       integer NOT NULL,       -- one bit
+    grantee         catalog_internal.role_ref NOT NULL,
+    grantor         catalog_internal.role_ref NOT NULL,
+    is_grantable    boolean NOT NULL,
+    is_delegated    boolean NOT NULL,       -- made by grant option, not by an owner
+    object_type     text
+);
+CREATE INDEX ON catalog_internal.grants ((grantee::oid), object_id);
+CREATE INDEX ON catalog_internal.grants (object_id);
+CREATE INDEX ON catalog_internal.grants (id) WHERE is_delegated;
+
+CREATE TABLE catalog_internal.column_statistics (
+    table_id        bigint NOT NULL,
+    analyzed_at     timestamptz NOT NULL,
+    null_count      bigint,
+    distinct_count  bigint,
+    max_length      bigint,
+    true_count      bigint,
+    false_count     bigint,
+    avg_length      double precision,
+    key             bytea NOT NULL,         -- the partition's; empty for the table
+    column_name     text COLLATE "C" NOT NULL,
+    engine          text COLLATE "C" NOT NULL,
+    min             text,
+    max             text,
+    bit_vector      bytea,
+    histogram       bytea,
+    PRIMARY KEY (table_id, key, column_name, engine)
+);
+
+CREATE TABLE catalog_internal.constraints (
+    id              bigint PRIMARY KEY,
+    table_id        bigint NOT NULL,
+    referenced_id   bigint,
+    enable          boolean NOT NULL,
+    validate        boolean NOT NULL,
+    rely            boolean NOT NULL,
+    constraint_name text COLLATE "C" NOT NULL,
+    constraint_type text NOT NULL,
+    columns         text[] NOT NULL,
+    referenced_columns text[],
+    expression      text
+);
+CREATE INDEX ON catalog_internal.constraints (table_id);
+CREATE INDEX ON catalog_internal.constraints (referenced_id);
+
+-- A source stays listed after it is gone, so that its view stays stale.
+CREATE TABLE catalog_internal.view_sources (
+    view_id         bigint NOT NULL,
+    source_id       bigint NOT NULL,
+    PRIMARY KEY (view_id, source_id)
+);
+CREATE INDEX ON catalog_internal.view_sources (source_id);
+
+CREATE TABLE catalog_internal.stale_marks (
+    view_id         bigint NOT NULL,
+    id              bigint NOT NULL,
+    PRIMARY KEY (view_id, id)
+);
+
+-- Functions, procedures, connectors, named types and indexes.  An index has a
+-- table_id in place of other parents, and no owner or full name of its own.
+CREATE TABLE catalog_internal.definitions (
+    id              bigint PRIMARY KEY,
+    catalog_id      bigint,
+    database_id     bigint,
+    table_id        bigint,
+    created_at      timestamptz NOT NULL,
+    owner           catalog_internal.role_ref NOT NULL,
+    object_type     text NOT NULL,
+    catalog_name    text COLLATE "C",
+    database_name   text COLLATE "C",
+    object_name     text COLLATE "C" NOT NULL,
+    full_name       text COLLATE "C",
+    name_key        text COLLATE "C" NOT NULL,
+    body            jsonb NOT NULL,
+    shown_body      jsonb NOT NULL,         -- with secrets masked
+    engine_fields   jsonb,
+    UNIQUE (name_key, object_type)
+);
+CREATE INDEX ON catalog_internal.definitions (coalesce(database_id, catalog_id));
+CREATE INDEX ON catalog_internal.definitions (table_id);
+CREATE INDEX ON catalog_internal.definitions (full_name);
+CREATE INDEX ON catalog_internal.definitions (object_name);
+
+-- Everything that can be owned and granted.
+CREATE VIEW catalog_internal.objects AS
+SELECT id, catalog_id, nullif(id, catalog_id) AS database_id, owner, true AS is_live,
+       CASE WHEN id = catalog_id THEN 'catalog' ELSE 'database' END AS object_type,
+       catalog_name, database_name, NULL::text COLLATE "C" AS object_name, full_name
+FROM catalog_internal.namespaces
+UNION ALL
+SELECT id, catalog_id, database_id, owner, name_key IS NOT NULL, 'table',
+       catalog_name, database_name, table_name, full_name
+FROM catalog_internal.tables
+UNION ALL
+SELECT id, catalog_id, database_id, owner, table_id IS NULL, object_type,
+       catalog_name, database_name, object_name, full_name
+FROM catalog_internal.definitions;
 
 -- Compressing a large batch with pglz takes longer than storing its partitions.
 DO $$
@@ -189,3 +320,11 @@ SELECT pg_extension_config_dump('catalog_internal.dropped_partitions', '');
 SELECT pg_extension_config_dump('catalog_internal.history', '');
 SELECT pg_extension_config_dump('catalog_internal.events', '');
 SELECT pg_extension_config_dump('catalog_internal.event_order', '');
+SELECT pg_extension_config_dump('catalog_internal.event_horizon', '');
+SELECT pg_extension_config_dump('catalog_internal.listeners', '');
+SELECT pg_extension_config_dump('catalog_internal.grants', '');
+SELECT pg_extension_config_dump('catalog_internal.column_statistics', '');
+SELECT pg_extension_config_dump('catalog_internal.constraints', '');
+SELECT pg_extension_config_dump('catalog_internal.view_sources', '');
+SELECT pg_extension_config_dump('catalog_internal.stale_marks', '');
+SELECT pg_extension_config_dump('catalog_internal.definitions', '');

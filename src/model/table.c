@@ -5,12 +5,13 @@
 #include "postgres.h"
 
 #include "model/table.h"
+#include "model/view.h"
 
-#define SELECT_TABLE                                                                   \
-	"SELECT ctid, id, catalog_id, database_id, owner, catalog_name, database_name,"    \
-	"  table_name, full_name, name_key IS NULL, table_type, version, descriptor_id,"   \
-	"  format, metadata_location, comment, properties, key_version,"                   \
-	"  key_names, key_types, key_nullable, key_comments"                               \
+#define SELECT_TABLE                                                                             \
+	"SELECT ctid, id, catalog_id, database_id, owner, catalog_name, database_name,"              \
+	"  table_name, full_name, name_key IS NULL, is_watched, table_type, version, descriptor_id," \
+	"  format, metadata_location, comment, properties, queries, key_version,"                    \
+	"  key_names, key_types, key_nullable, key_comments"                                         \
 	" FROM catalog_internal.tables"
 
 /* As stored, and as the views show them. */
@@ -45,7 +46,8 @@ type_from_name(const char *name)
 }
 
 CatalogObject *
-catalog_table_fetch(const char *name_key, int64 id, CatalogSight sight)
+catalog_table_fetch(CatalogKind kind, const char *name_key, int64 id,
+					CatalogSight sight)
 {
 	CatalogTable *table;
 	CatalogRow *row;
@@ -64,6 +66,7 @@ catalog_table_fetch(const char *name_key, int64 id, CatalogSight sight)
 	table->object.kind = CATALOG_KIND_TABLE;
 	catalog_object_read(&table->object, row);
 	table->is_dropped = catalog_next_bool(row);
+	table->is_watched = catalog_next_bool(row);
 	table->type = type_from_name(catalog_next_text(row));
 	table->version = catalog_next_int8(row);
 	table->descriptor_id = catalog_next_int8(row);
@@ -71,6 +74,7 @@ catalog_table_fetch(const char *name_key, int64 id, CatalogSight sight)
 	table->metadata_location = catalog_next_text(row);
 	table->comment = catalog_next_datum(row);
 	table->properties = catalog_next_datum(row);
+	table->queries = catalog_next_datum(row);
 	if (catalog_next_int4(row) != CATALOG_KEY_VERSION)
 		ereport(ERROR,
 				(errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
@@ -172,6 +176,9 @@ catalog_table_definition(CatalogTable *table)
 	definition->comment = table->comment ? TextDatumGetCString(table->comment) : NULL;
 	definition->properties = catalog_table_properties(table);
 	definition->metadata_location = table->metadata_location;
+	definition->queries = table->queries ? DatumGetJsonbP(table->queries) : NULL;
+	if (table->type == CATALOG_MATERIALIZED_VIEW)
+		definition->sources = catalog_view_sources(table);
 	foreach(cell, table->keys)
 	{
 		CatalogColumn *key = palloc(sizeof(CatalogColumn));
@@ -214,4 +221,19 @@ catalog_table_touch(const CatalogTable *table)
 	catalog_execute(
 		"UPDATE catalog_internal.tables SET version = version WHERE id = $1",
 		catalog_arg_id(table->object.id));
+}
+
+/* For work that goes on after a change has ended, and its listeners have run. */
+void
+catalog_table_require_unchanged(const CatalogTable *table)
+{
+	CatalogTable *now = (CatalogTable *) catalog_table_fetch(
+		CATALOG_KIND_TABLE, NULL, table->object.id, CATALOG_SEE_CURRENT);
+
+	if (now == NULL || now->is_dropped || now->version != table->version)
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+			 errmsg("a listener altered table \"%s\" in the middle of a change to it",
+					table->object.full_name)));
 }

@@ -24,6 +24,7 @@ typedef struct CatalogTable
 {
 	CatalogObject object;
 	bool is_dropped;
+	bool is_watched; /* has it been the source of a materialized view? */
 	CatalogTableType type;
 	int64 version;
 	int64 descriptor_id;
@@ -35,6 +36,7 @@ typedef struct CatalogTable
 	MemoryContext context;
 	Datum comment;
 	Datum properties;
+	Datum queries;
 	CatalogKeySchema *key_schema;
 	CatalogDescriptor *descriptor;
 	HTAB *other_descriptors;
@@ -53,6 +55,8 @@ typedef struct CatalogTableDefinition
 	Jsonb *properties;
 	char *metadata_location;
 	char *previous_metadata_location; /* of a table that is registered */
+	Jsonb *queries;					  /* of a view, by dialect */
+	List *sources;					  /* of a materialized view: CatalogObject, by id */
 
 	/* Set if the change renames a column, so that references can follow it. */
 	const char *renamed_from;
@@ -71,8 +75,8 @@ typedef struct CatalogTableOptions
 } CatalogTableOptions;
 
 /* table.c */
-extern CatalogObject *catalog_table_fetch(const char *name_key, int64 id,
-										  CatalogSight sight);
+extern CatalogObject *catalog_table_fetch(CatalogKind kind, const char *name_key,
+										  int64 id, CatalogSight sight);
 extern const char *catalog_table_type_name(CatalogTableType type);
 extern Jsonb *catalog_table_properties(CatalogTable *table);
 extern CatalogKeySchema *catalog_table_key_schema(CatalogTable *table);
@@ -82,12 +86,13 @@ extern CatalogTableDefinition *catalog_table_definition(CatalogTable *table);
 extern char *catalog_table_pointer_detail(const CatalogTable *table);
 extern void catalog_table_require_hive(const CatalogTable *table);
 extern void catalog_table_touch(const CatalogTable *table);
+extern void catalog_table_require_unchanged(const CatalogTable *table);
 
 /* table_define.c */
 extern bool catalog_table_create(const CatalogNamespace *database, char *name,
 								 CatalogTableDefinition *definition,
 								 bool if_not_exists);
-extern void catalog_table_redefine(CatalogTable *table,
+extern bool catalog_table_redefine(CatalogTable *table,
 								   const CatalogTableDefinition *definition);
 extern void catalog_table_check_properties(const CatalogTable *table, Jsonb *before,
 										   Jsonb *after);
@@ -97,6 +102,9 @@ extern CatalogColumn *catalog_definition_column(
 	const char *table_name, const CatalogTableDefinition *definition, const char *name);
 extern Jsonb *catalog_altered_storage(const char *table_name, List *columns,
 									  Jsonb *storage, Jsonb *changes);
+pg_noreturn extern void catalog_report_column_in_use(const CatalogTable *table,
+													 const char *column_name,
+													 const char *detail);
 extern bool catalog_create_table(CatalogName name, CatalogTableDefinition *definition,
 								 CatalogTableOptions options, bool if_not_exists);
 extern void catalog_alter_table(CatalogName name, CatalogTableOptions options);
@@ -109,7 +117,7 @@ extern void catalog_alter_column(CatalogName name, const char *column_name,
 extern void catalog_table_write_name(const CatalogObject *table);
 extern void catalog_table_rename(CatalogTable *table, const CatalogNamespace *database,
 								 char *name);
-extern void catalog_table_drop(CatalogTable *table, bool purge);
+extern void catalog_table_drop(CatalogTable *table, bool purge, int64 dropping_id);
 extern void catalog_rename_table(CatalogName name, CatalogName new_name);
 extern bool catalog_drop_table(CatalogName name, bool if_exists, bool purge);
 extern void catalog_undrop_table(CatalogName name, const CatalogName *new_name);

@@ -156,7 +156,7 @@ catalog_alter_table(CatalogName name, CatalogTableOptions options)
 	if (options.storage != NULL || definition->type != table->type ||
 		(options.location != NULL && catalog_is_view(table->type)))
 		catalog_table_require_hive(table);
-	catalog_table_redefine(table, definition);
+	(void) catalog_table_redefine(table, definition);
 }
 
 static CatalogTable *
@@ -191,15 +191,15 @@ catalog_add_columns(CatalogName name, List *columns)
 	definition->columns = list_concat(definition->columns, columns);
 	check_distinct_names(table->object.full_name,
 						 list_concat(keys, definition->columns));
-	catalog_table_redefine(table, definition);
+	(void) catalog_table_redefine(table, definition);
 }
 
-static void
-report_column_in_use(const CatalogTable *table, const CatalogColumn *column,
-					 const char *detail)
+void
+catalog_report_column_in_use(const CatalogTable *table, const char *column_name,
+							 const char *detail)
 {
 	ereport(ERROR, (errcode(ERRCODE_DEPENDENT_OBJECTS_STILL_EXIST),
-					errmsg("cannot drop column \"%s\" of table \"%s\"", column->name,
+					errmsg("cannot drop column \"%s\" of table \"%s\"", column_name,
 						   table->object.full_name),
 					errdetail_internal("%s", detail)));
 }
@@ -215,17 +215,17 @@ catalog_drop_column(CatalogName name, const char *column_name)
 	ListCell *cell;
 
 	if (list_member_ptr(definition->keys, column))
-		report_column_in_use(table, column, "It is a partition key.");
+		catalog_report_column_in_use(table, column->name, "It is a partition key.");
 	foreach(cell, layout_columns)
 	{
 		if (catalog_same_name(lfirst(cell), column->name))
-			report_column_in_use(table, column,
-								 "The table is bucketed, sorted or skewed by it.");
+			catalog_report_column_in_use(
+				table, column->name, "The table is bucketed, sorted or skewed by it.");
 	}
 
 	definition->columns = list_delete_ptr(definition->columns, column);
 	require_columns(table->object.full_name, definition->columns);
-	catalog_table_redefine(table, definition);
+	(void) catalog_table_redefine(table, definition);
 }
 
 static void
@@ -287,5 +287,5 @@ catalog_alter_column(CatalogName name, const char *column_name, CatalogColumn ch
 			check_key_type(table->object.full_name, column);
 	}
 	column->comment = catalog_altered_text(column->comment, changes.comment);
-	catalog_table_redefine(table, definition);
+	(void) catalog_table_redefine(table, definition);
 }

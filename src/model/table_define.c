@@ -12,8 +12,10 @@
 #include "base/text.h"
 #include "model/access.h"
 #include "model/change.h"
+#include "model/constraint.h"
 #include "model/history.h"
 #include "model/partition.h"
+#include "model/view.h"
 #include "types/file_format.h"
 #include "types/location.h"
 
@@ -58,6 +60,18 @@ describe(const CatalogTableDefinition *definition)
 	catalog_json_put_jsonb(json, "storage", definition->storage);
 	catalog_json_put_text(json, "comment", definition->comment);
 	catalog_json_put_jsonb(json, "properties", definition->properties);
+	if (catalog_is_view(definition->type))
+		catalog_json_put_jsonb(json, "queries", definition->queries);
+	if (definition->type == CATALOG_MATERIALIZED_VIEW)
+	{
+		ListCell *cell;
+
+		catalog_json_begin_array(json, "sources");
+		foreach(cell, definition->sources)
+			catalog_json_put_text(json, NULL,
+								  ((CatalogObject *) lfirst(cell))->full_name);
+		catalog_json_end_array(json);
+	}
 	return catalog_json_finish(json);
 }
 
@@ -117,9 +131,9 @@ insert_row(const CatalogObject *table, const CatalogTableDefinition *definition,
 			   "  descriptor_id, version, created_at, owner, key_version, catalog_name,"
 			   "  database_name, table_name, full_name, name_key, table_type, format,"
 			   "  metadata_location, previous_metadata_location, key_names, key_types,"
-			   "  key_nullable, key_comments, comment, properties)"
+			   "  key_nullable, key_comments, comment, properties, queries)"
 			   " VALUES ($1, $2, $3, $4, 1, now(), $5, $6, $7, $8, $9, $10, $11, $12, $13,"
-			   "  $14, $15, $16, $17, $18, $19, $20, $21)"
+			   "  $14, $15, $16, $17, $18, $19, $20, $21, $22)"
 			   " ON CONFLICT (name_key) DO NOTHING RETURNING id",
 			   catalog_arg_id(table->id), catalog_arg_id(table->catalog_id),
 			   catalog_arg_id(table->database_id), catalog_arg_id(descriptor_id),
@@ -134,7 +148,8 @@ insert_row(const CatalogObject *table, const CatalogTableDefinition *definition,
 			   catalog_arg_text(definition->previous_metadata_location), keys.names,
 			   keys.types, keys.nullable, keys.comments,
 			   catalog_arg_text(definition->comment),
-			   catalog_arg_jsonb(definition->properties)) != NIL;
+			   catalog_arg_jsonb(definition->properties),
+			   catalog_arg_jsonb(definition->queries)) != NIL;
 }
 
 static bool
@@ -145,7 +160,7 @@ create(const CatalogNamespace *database, const CatalogObject *table,
 									.storage = definition->storage};
 	bool has_pointer = definition->metadata_location != NULL;
 	bool by_default = definition->location == NULL && !has_pointer &&
-					  !catalog_is_view(definition->type);
+					  definition->type != CATALOG_VIEW;
 	CatalogChange *change;
 
 	if (by_default)
@@ -167,6 +182,8 @@ create(const CatalogNamespace *database, const CatalogObject *table,
 		descriptor.columns_id =
 			catalog_column_list_insert(table->id, definition->columns);
 	catalog_descriptor_insert(table->id, &descriptor);
+	if (definition->sources != NIL)
+		catalog_view_write_sources(table->id, definition->sources);
 	catalog_history_insert(
 		table->id,
 		(CatalogVersion){.version = 1,
@@ -261,18 +278,37 @@ update_descriptor(CatalogTable *table, const CatalogTableDefinition *definition,
 	return descriptor.id;
 }
 
-/* The table must have been opened for CATALOG_ALTER_TABLE.  Leaves the pointer. */
-void
+/* A new source, query or place for the data is a change to the data. */
+static void
+update_staleness(const CatalogTable *table, const CatalogTableDefinition *definition,
+				 Jsonb *changed)
+{
+	if (catalog_json_get(changed, "sources") != NULL)
+		catalog_view_write_sources(table->object.id, definition->sources);
+	if (table->type == CATALOG_MATERIALIZED_VIEW &&
+		(catalog_json_get(changed, "sources") || catalog_json_get(changed, "queries")))
+		catalog_view_mark_stale(table->object.id);
+	if (table->keys == NIL && table->metadata_location == NULL &&
+		catalog_json_get(changed, "location") != NULL)
+		catalog_note_data_change(table);
+}
+
+/*
+ * The table must have been opened for CATALOG_ALTER_TABLE.  Leaves the pointer,
+ * and returns whether anything changed.
+ */
+bool
 catalog_table_redefine(CatalogTable *table, const CatalogTableDefinition *definition)
 {
 	CatalogTableDefinition *old = catalog_table_definition(table);
 	Jsonb *difference = catalog_json_difference(describe(old), describe(definition));
+	Jsonb *changed = catalog_json_get_jsonb(difference, "after");
 	CatalogColumnArrays keys = catalog_column_arrays(definition->keys);
 	CatalogChange *change;
 	int64 descriptor_id;
 
 	if (difference == NULL)
-		return;
+		return false;
 	check_limits(&table->object, definition);
 	catalog_table_check_properties(table, old->properties, definition->properties);
 
@@ -281,21 +317,24 @@ catalog_table_redefine(CatalogTable *table, const CatalogTableDefinition *defini
 		catalog_require(&table->object, CATALOG_DROP);
 
 	change = catalog_change_begin(CATALOG_ALTER_TABLE, &table->object, difference);
-	descriptor_id = update_descriptor(table, definition,
-									  catalog_json_get_jsonb(difference, "after"));
+	catalog_dependents_follow_columns(table, old, definition);
+	update_staleness(table, definition, changed);
+	descriptor_id = update_descriptor(table, definition, changed);
 	if (table->keys != NIL)
 		catalog_rekey_partitions(table, catalog_key_schema(definition->keys));
 	catalog_execute(
 		"UPDATE catalog_internal.tables"
 		" SET descriptor_id = $2, table_type = $3, format = $4, key_names = $5,"
 		"  key_types = $6, key_nullable = $7, key_comments = $8, comment = $9,"
-		"  properties = $10"
+		"  properties = $10, queries = $11"
 		" WHERE id = $1",
 		catalog_arg_id(table->object.id), catalog_arg_id(descriptor_id),
 		catalog_arg_text(catalog_table_type_name(definition->type)),
 		catalog_arg_text(definition->format), keys.names, keys.types, keys.nullable,
 		keys.comments, catalog_arg_text(definition->comment),
-		catalog_arg_jsonb(definition->properties));
+		catalog_arg_jsonb(definition->properties),
+		catalog_arg_jsonb(definition->queries));
 	catalog_history_note_change(table, CATALOG_ALTER_TABLE, difference);
 	catalog_change_end(change);
+	return true;
 }

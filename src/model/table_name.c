@@ -10,7 +10,9 @@
 #include "base/json.h"
 #include "base/settings.h"
 #include "model/change.h"
+#include "model/constraint.h"
 #include "model/history.h"
+#include "model/view.h"
 
 /* Stores the object's name and parents, for a live table or a dropped one. */
 void
@@ -45,8 +47,8 @@ catalog_table_rename(CatalogTable *table, const CatalogNamespace *database, char
 	if (strcmp(renamed.full_name, table->object.full_name) == 0)
 		return;
 
-	change = catalog_change_begin(CATALOG_RENAME_TABLE, &table->object,
-								  catalog_rename_payload(&table->object, &renamed));
+	change =
+		catalog_change_begin_rename(CATALOG_RENAME_TABLE, &table->object, &renamed);
 	catalog_claim_name(&renamed, catalog_table_write_name);
 	catalog_history_note_change(table, CATALOG_RENAME_TABLE, change->payload);
 	catalog_change_end(change);
@@ -78,13 +80,17 @@ start_payload(CatalogTable *table)
 	return json;
 }
 
-/* The table must have been opened for CATALOG_DROP_TABLE. */
+/*
+ * The table must have been opened for CATALOG_DROP_TABLE.  "dropping_id" is its
+ * own id, or that of the namespace with which it goes.
+ */
 void
-catalog_table_drop(CatalogTable *table, bool purge)
+catalog_table_drop(CatalogTable *table, bool purge, int64 dropping_id)
 {
 	CatalogJson *payload = start_payload(table);
 	CatalogChange *change;
 
+	catalog_require_unreferenced(table, dropping_id);
 	catalog_json_put_bool(payload, "purge", purge);
 	change = catalog_change_begin(CATALOG_DROP_TABLE, &table->object,
 								  catalog_json_finish(payload));
@@ -98,6 +104,7 @@ catalog_table_drop(CatalogTable *table, bool purge)
 							   : catalog_retention_end(catalog_undrop_retention)),
 		catalog_arg_text(catalog_actor()),
 		catalog_arg_text(catalog_name_key(table->object.name)));
+	catalog_note_data_change(table);
 	catalog_change_end(change);
 }
 
@@ -111,8 +118,9 @@ catalog_drop_table(CatalogName name, bool if_exists, bool purge)
 	if (catalog_is_view(table->type))
 		ereport(ERROR,
 				(errcode(ERRCODE_WRONG_OBJECT_TYPE),
-				 errmsg("\"%s\" is a view, not a table", table->object.full_name)));
-	catalog_table_drop(table, purge);
+				 errmsg("\"%s\" is a view, not a table", table->object.full_name),
+				 errhint("Use drop_view().")));
+	catalog_table_drop(table, purge, table->object.id);
 	return true;
 }
 

@@ -308,15 +308,9 @@ catalog_format_columns(Jsonb *storage)
 
 	for (size_t i = 0; i < lengthof(storage_fields); i++)
 	{
-		List *elements;
-		ListCell *cell;
-
-		if (!storage_fields[i].names_columns)
-			continue;
-		elements = field_elements(storage, storage_fields[i].name);
-		foreach(cell, elements)
-			names = lappend(names, catalog_json_scalar_text(
-									   &((CatalogJsonMember *) lfirst(cell))->value));
+		if (storage_fields[i].names_columns)
+			names = list_concat(
+				names, catalog_json_get_strings(storage, storage_fields[i].name));
 	}
 	return names;
 }

@@ -318,6 +318,17 @@ catalog_key_is_valid(const CatalogKeySchema *schema, CatalogKey key)
 }
 
 /* Raises the error for bytes that are not a key. */
+CatalogKey
+catalog_key_without_spellings(const CatalogKeySchema *schema, CatalogKey key)
+{
+	int length = 0;
+
+	for (int i = 0; i < schema->count; i++)
+		length += catalog_field_length(schema->codecs[i]->layout, key.data + length,
+									   key.length - length);
+	return (CatalogKey){key.data, length};
+}
+
 void
 catalog_report_corrupt_key(CatalogKey key)
 {

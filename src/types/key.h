@@ -54,6 +54,10 @@ extern int catalog_key_encode(const CatalogKeySchema *schema, char *const *value
 extern void catalog_key_decode(const CatalogKeySchema *schema, CatalogKey key,
 							   char **values);
 
+/* The start of a key, which orders it by its values alone. */
+extern CatalogKey catalog_key_without_spellings(const CatalogKeySchema *schema,
+												CatalogKey key);
+
 /* Is this what catalog_key_encode() makes of some values?  Never raises. */
 extern bool catalog_key_is_valid(const CatalogKeySchema *schema, CatalogKey key);
 

@@ -114,6 +114,15 @@ catalog_name_parse(const char *str, CatalogDepth depth)
 	return catalog_name_parse_beside(str, defaults);
 }
 
+/* How many parts are written out. */
+int
+catalog_name_count_parts(const char *str)
+{
+	CatalogName name = catalog_name_parse_beside(str, (CatalogName){"", "", ""});
+
+	return 1 + (*name.database != '\0') + (*name.catalog != '\0');
+}
+
 static void
 append_part(StringInfo buf, const char *part)
 {

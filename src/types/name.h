@@ -23,6 +23,7 @@ typedef struct CatalogName
 
 extern CatalogName catalog_name_parse(const char *str, CatalogDepth depth);
 extern CatalogName catalog_name_parse_beside(const char *str, CatalogName sibling);
+extern int catalog_name_count_parts(const char *str);
 extern void catalog_name_check_part(const char *part);
 extern char *catalog_name_to_string(CatalogName name);
 extern char *catalog_name_key(CatalogName name);

@@ -126,7 +126,7 @@ write_table(const CatalogJdbcRow *old_row, const CatalogJdbcRow *new_row)
 
 	table = open_old(old_row, CATALOG_DROP_TABLE);
 	if (table != NULL)
-		catalog_table_drop(table, false);
+		catalog_table_drop(table, false, table->object.id);
 	return table != NULL;
 }
 

@@ -13,8 +13,8 @@
 
 #define MAX_RESULT_COLUMNS 32
 
-static char *
-argument_name(FunctionCallInfo fcinfo, int n)
+char *
+catalog_argument_name(FunctionCallInfo fcinfo, int n)
 {
 	HeapTuple function =
 		SearchSysCache1(PROCOID, ObjectIdGetDatum(fcinfo->flinfo->fn_oid));
@@ -35,7 +35,7 @@ catalog_require_argument(FunctionCallInfo fcinfo, int n)
 	if (PG_ARGISNULL(n))
 		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 						errmsg("argument \"%s\" of %s() cannot be null",
-							   argument_name(fcinfo, n),
+							   catalog_argument_name(fcinfo, n),
 							   get_func_name(fcinfo->flinfo->fn_oid))));
 }
 
@@ -68,7 +68,8 @@ catalog_required_texts(FunctionCallInfo fcinfo, int n)
 			ereport(ERROR,
 					(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 					 errmsg("element %d of argument \"%s\" of %s() cannot be null",
-							foreach_current_index(cell) + 1, argument_name(fcinfo, n),
+							foreach_current_index(cell) + 1,
+							catalog_argument_name(fcinfo, n),
 							get_func_name(fcinfo->flinfo->fn_oid))));
 	}
 	return strings;
@@ -90,6 +91,20 @@ Jsonb *
 catalog_optional_jsonb(FunctionCallInfo fcinfo, int n)
 {
 	return PG_ARGISNULL(n) ? NULL : PG_GETARG_JSONB_P(n);
+}
+
+List *
+catalog_optional_texts(FunctionCallInfo fcinfo, int n)
+{
+	return PG_ARGISNULL(n) ? NIL : catalog_required_texts(fcinfo, n);
+}
+
+void
+catalog_check_create_flags(bool or_replace, bool if_not_exists)
+{
+	if (or_replace && if_not_exists)
+		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+						errmsg("or_replace and if_not_exists cannot both be given")));
 }
 
 bool
@@ -126,13 +141,44 @@ catalog_table_behind_view(FunctionCallInfo fcinfo)
 														 : NULL;
 }
 
+/* NULL without a partition. */
 CatalogArg
 catalog_partition_spec_column(CatalogTable *table, CatalogPartition *partition)
 {
-	char *name = catalog_partition_name(table, partition);
+	char *name = partition ? catalog_partition_name(table, partition) : NULL;
 
+	if (name == NULL)
+		return catalog_arg_null(InvalidOid);
 	return catalog_arg(InvalidOid,
 					   catalog_partition_spec_datum(name, (int) strlen(name)));
+}
+
+/* NULL for an engine's type that we cannot parse. */
+CatalogArg
+catalog_data_type_column(const char *spelling)
+{
+	CatalogType *type = catalog_type_try_parse(spelling);
+
+	return type ? catalog_arg(InvalidOid, catalog_type_to_datum(type))
+				: catalog_arg_null(InvalidOid);
+}
+
+/* Adds the rows of the view "columns".  As in Hive, partition keys come last. */
+void
+catalog_return_columns(FunctionCallInfo fcinfo, List *columns, List *keys)
+{
+	List *all = list_concat_copy(columns, keys);
+
+	for (int i = 0; i < list_length(all); i++)
+	{
+		CatalogColumn *column = list_nth(all, i);
+
+		CATALOG_RETURN_ROW(
+			fcinfo, catalog_arg_text(column->name), catalog_arg_int4(i + 1),
+			catalog_data_type_column(column->type), catalog_arg_bool(column->nullable),
+			catalog_arg_bool(i >= list_length(columns)),
+			catalog_arg_text(column->comment));
+	}
 }
 
 /* The columns' types are not looked at. */

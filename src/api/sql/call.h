@@ -10,6 +10,9 @@
 
 #include "model/partition.h"
 
+extern char *catalog_argument_name(FunctionCallInfo fcinfo, int n);
+extern void catalog_check_create_flags(bool or_replace, bool if_not_exists);
+
 /* No function that writes is STRICT, so each says which arguments it needs. */
 extern void catalog_require_argument(FunctionCallInfo fcinfo, int n);
 extern char *catalog_required_text(FunctionCallInfo fcinfo, int n);
@@ -21,6 +24,7 @@ extern CatalogName catalog_required_name(FunctionCallInfo fcinfo, int n,
 /* For these, NULL is the same as leaving the argument out. */
 extern char *catalog_optional_text(FunctionCallInfo fcinfo, int n);
 extern Jsonb *catalog_optional_jsonb(FunctionCallInfo fcinfo, int n);
+extern List *catalog_optional_texts(FunctionCallInfo fcinfo, int n);
 extern bool catalog_optional_flag(FunctionCallInfo fcinfo, int n);
 extern CatalogFilter *catalog_filter_argument(FunctionCallInfo fcinfo, int n,
 											  CatalogTable *table);
@@ -28,6 +32,8 @@ extern CatalogFilter *catalog_filter_argument(FunctionCallInfo fcinfo, int n,
 extern CatalogTable *catalog_table_behind_view(FunctionCallInfo fcinfo);
 extern CatalogArg catalog_partition_spec_column(CatalogTable *table,
 												CatalogPartition *partition);
+extern CatalogArg catalog_data_type_column(const char *spelling);
+extern void catalog_return_columns(FunctionCallInfo fcinfo, List *columns, List *keys);
 extern void catalog_return_row(FunctionCallInfo fcinfo, const CatalogArg *columns,
 							   int count);
 

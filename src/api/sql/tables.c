@@ -6,7 +6,10 @@
 
 #include "api/sql/call.h"
 #include "base/json.h"
+#include "model/access.h"
+#include "model/constraint.h"
 #include "model/partition_scan.h"
+#include "model/view.h"
 #include "types/file_format.h"
 
 PG_FUNCTION_INFO_V1(catalog_sql_create_table);
@@ -119,40 +122,38 @@ catalog_sql_drop_column(PG_FUNCTION_ARGS)
 Datum
 catalog_sql_get_table(PG_FUNCTION_ARGS)
 {
-	CatalogTable *table = catalog_table_get(catalog_table_argument(fcinfo));
+	CatalogName name = catalog_table_argument(fcinfo);
+	char *temporary = catalog_temporary_view_name(name);
 
-	return catalog_next_datum(catalog_query_row(
-		CATALOG_SEE_STATEMENT, "SELECT t FROM catalog.tables t WHERE full_name = $1",
-		catalog_arg_text(table->object.full_name)));
+	return catalog_next_datum(catalog_first_row(catalog_query_as(
+		catalog_acting_role(), CATALOG_SEE_STATEMENT,
+		"SELECT t FROM catalog.tables t WHERE full_name = $1 AND is_temporary = $2",
+		catalog_arg_text(temporary ? temporary
+								   : catalog_table_get(name)->object.full_name),
+		catalog_arg_bool(temporary != NULL))));
 }
 
 Datum
 catalog_sql_table_exists(PG_FUNCTION_ARGS)
 {
-	PG_RETURN_BOOL(
-		catalog_get(CATALOG_KIND_TABLE, catalog_table_argument(fcinfo), true) != NULL);
+	CatalogName name = catalog_table_argument(fcinfo);
+
+	PG_RETURN_BOOL(catalog_is_temporary_view(name) ||
+				   catalog_get(CATALOG_KIND_TABLE, name, true) != NULL);
 }
 
-/* Behind the view "columns".  As in Hive, partition keys come last. */
+/* Behind the view "columns". */
 Datum
 catalog_sql_table_columns(PG_FUNCTION_ARGS)
 {
 	CatalogTable *table = catalog_table_behind_view(fcinfo);
-	List *columns =
-		table ? list_concat(catalog_table_columns(table), table->keys) : NIL;
-	int first_key = list_length(columns) - (table ? list_length(table->keys) : 0);
 
-	for (int i = 0; i < list_length(columns); i++)
+	if (table != NULL)
 	{
-		CatalogColumn *column = list_nth(columns, i);
-		CatalogType *type = catalog_type_try_parse(column->type);
+		CatalogTableDefinition *definition = catalog_table_definition(table);
 
-		CATALOG_RETURN_ROW(
-			fcinfo, catalog_arg_text(column->name), catalog_arg_int4(i + 1),
-			type ? catalog_arg(InvalidOid, catalog_type_to_datum(type))
-				 : catalog_arg_null(InvalidOid),
-			catalog_arg_bool(column->nullable), catalog_arg_bool(i >= first_key),
-			catalog_arg_text(column->comment));
+		catalog_apply_not_null(table, definition);
+		catalog_return_columns(fcinfo, definition->columns, definition->keys);
 	}
 	return (Datum) 0;
 }
@@ -188,7 +189,7 @@ catalog_sql_table_storage(PG_FUNCTION_ARGS)
 	ListCell *cell;
 
 	if (table == NULL || table->metadata_location != NULL ||
-		catalog_is_view(table->type))
+		table->type == CATALOG_VIEW)
 		return (Datum) 0;
 	CATALOG_RETURN_ROW(fcinfo, catalog_arg_null(InvalidOid),
 					   catalog_arg_text(catalog_table_own_descriptor(table)->location),

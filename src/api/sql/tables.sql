@@ -1,11 +1,27 @@
 -- Tables
 
+CREATE FUNCTION catalog_internal.list_temporary_views()
+RETURNS TABLE (catalog_name text, database_name text, table_name text, full_name text,
+               owner text, comment text, properties jsonb, created_at timestamptz,
+               queries jsonb, columns text)
+AS 'MODULE_PATHNAME', 'catalog_sql_temporary_views' LANGUAGE c STABLE ROWS 1;
+
+-- With the collation of stored names, so that conditions pass through a UNION ALL.
+CREATE VIEW catalog_internal.temporary_views AS
+SELECT catalog_name COLLATE "C", database_name COLLATE "C", table_name COLLATE "C",
+       full_name COLLATE "C", owner, comment, properties, created_at, queries, columns
+FROM catalog_internal.list_temporary_views();
+
 CREATE VIEW catalog.tables AS
 SELECT catalog_name, database_name, table_name, full_name, table_type, format,
        (SELECT location FROM catalog_internal.descriptors d WHERE d.id = t.descriptor_id),
        metadata_location, version, catalog_internal.role_name(owner) AS owner,
-       comment, properties, created_at, key_names AS partition_keys
-FROM catalog_internal.visible_tables t;
+       comment, properties, created_at, key_names AS partition_keys, false AS is_temporary
+FROM catalog_internal.visible_tables t
+UNION ALL
+SELECT catalog_name, database_name, table_name, full_name, 'view', NULL, NULL, NULL, 1, owner,
+       comment, properties, created_at, '{}', true
+FROM catalog_internal.temporary_views;
 COMMENT ON VIEW catalog.tables IS 'tables and views';
 
 CREATE FUNCTION catalog_internal.table_columns(table_id bigint)
@@ -13,9 +29,17 @@ RETURNS TABLE (column_name text, ordinal_position integer, data_type catalog.dat
                is_nullable boolean, is_partition_key boolean, comment text)
 AS 'MODULE_PATHNAME', 'catalog_sql_table_columns' LANGUAGE c STABLE STRICT ROWS 20;
 
+CREATE FUNCTION catalog_internal.parse_columns(columns text)
+RETURNS TABLE (column_name text, ordinal_position integer, data_type catalog.data_type,
+               is_nullable boolean, is_partition_key boolean, comment text)
+AS 'MODULE_PATHNAME', 'catalog_sql_parse_columns' LANGUAGE c IMMUTABLE STRICT ROWS 20;
+
 CREATE VIEW catalog.columns AS
 SELECT catalog_name, database_name, table_name, full_name, c.*
-FROM catalog_internal.visible_tables t, catalog_internal.table_columns(t.id) c;
+FROM catalog_internal.visible_tables t, catalog_internal.table_columns(t.id) c
+UNION ALL
+SELECT catalog_name, database_name, table_name, full_name, c.*
+FROM catalog_internal.temporary_views v, catalog_internal.parse_columns(v.columns) c;
 COMMENT ON VIEW catalog.columns IS 'the columns of tables and views, partition keys last';
 
 CREATE FUNCTION catalog_internal.table_storage(table_id bigint)

@@ -1,0 +1,95 @@
+/*
+ * partition_rekey.c
+ *		Rewriting partitions' keys when the type of a partition key changes.
+ *
+ * Every spelling has an encoding under every type, so nothing can be lost.  Most
+ * widenings leave most keys as they were, and only the others are written.
+ */
+#include "postgres.h"
+
+#include "model/partition_chunk.h"
+#include "model/partition_row.h"
+#include "model/partition_scan.h"
+#include "model/statistics.h"
+
+/* Gives the partition its new key, and returns whether that is another. */
+static bool
+reencode(CatalogTable *table, CatalogPartition *partition,
+		 const CatalogKeySchema *schema)
+{
+	CatalogKey old_key = partition->key;
+	CatalogPartitionName parts;
+	StringInfoData key;
+
+	catalog_partition_decode(table, partition, &parts);
+	initStringInfo(&key);
+	(void) catalog_key_encode(schema, parts.values, &key);
+	partition->key = (CatalogKey){key.data, key.len};
+	return catalog_key_compare(old_key, partition->key) != 0;
+}
+
+static void
+rekey_chunk(CatalogTable *table, CatalogChunk *chunk, void *schema)
+{
+	bool changed = false;
+	ListCell *cell;
+
+	foreach(cell, chunk->partitions)
+		changed |= reencode(table, lfirst(cell), schema);
+	if (changed)
+		catalog_chunk_update(table, chunk);
+}
+
+/* Between the two passes, statistics wait under a key that is no partition's. */
+static CatalogKey
+parked(CatalogKey key)
+{
+	StringInfoData bytes;
+
+	initStringInfo(&bytes);
+	appendBinaryStringInfo(&bytes, key.data, key.length);
+	appendStringInfoChar(&bytes, (char) CATALOG_MAX_PARTITION_KEYS);
+	return (CatalogKey){bytes.data, bytes.len};
+}
+
+static bool
+delete_old(CatalogTable *table, CatalogPartition *partition, void *schema)
+{
+	CatalogPartition rekeyed = *partition;
+
+	if (reencode(table, &rekeyed, schema))
+	{
+		(void) catalog_partitions_delete(table, list_make1(partition));
+		catalog_statistics_move_partition(table, partition->key, parked(rekeyed.key));
+	}
+	return true;
+}
+
+static bool
+insert_new(CatalogTable *table, CatalogPartition *partition, void *schema)
+{
+	if (reencode(table, partition, schema))
+	{
+		catalog_partitions_insert(table, list_make1(partition));
+		catalog_statistics_move_partition(table, parked(partition->key),
+										  partition->key);
+	}
+	return true;
+}
+
+/* The caller holds the exclusive lock and records the event. */
+void
+catalog_rekey_partitions(CatalogTable *table, CatalogKeySchema *schema)
+{
+	CatalogScan *old_rows;
+
+	if (catalog_key_schemas_encode_alike(catalog_table_key_schema(table), schema))
+		return;
+	catalog_partitions_require_current(table);
+
+	/* All old keys go first, since a new one might have the bytes of one of them. */
+	old_rows = catalog_scan_begin(table, NULL, NULL);
+	catalog_scan_visit(catalog_scan_begin(table, NULL, NULL), delete_old, schema);
+	catalog_scan_visit(old_rows, insert_new, schema);
+	catalog_chunks_visit(table, rekey_chunk, schema);
+}

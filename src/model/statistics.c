@@ -1,0 +1,353 @@
+/*
+ * statistics.c
+ *		Storing statistics, and keeping them with what they describe.
+ *
+ * Row, file and byte counts are where Hive keeps them, among the properties of
+ * the table or partition.  Column statistics are rows of their own, filed under
+ * the partition's key, or under an empty key for the table.
+ *
+ * Their writers hold the table shared and the partition's row.  Whoever renames
+ * or drops either has waited for them, and uses the latest snapshot to find all
+ * that they wrote.
+ */
+#include "postgres.h"
+
+#include "base/arrays.h"
+#include "base/text.h"
+#include "model/change.h"
+#include "model/partition_row.h"
+#include "model/statistics.h"
+#include "types/properties.h"
+
+static const char *const basic_names[] = {"row_count", "file_count", "total_bytes"};
+
+static void
+require_statistics_apply(const CatalogTable *table)
+{
+	if (table->type == CATALOG_VIEW)
+		ereport(ERROR,
+				(errcode(ERRCODE_WRONG_OBJECT_TYPE),
+				 errmsg("view \"%s\" has no statistics", table->object.full_name)));
+}
+
+/* The table's own counts, in the order of CatalogCounter. */
+void
+catalog_table_counts(CatalogTable *table, int64 *counts)
+{
+	Jsonb *properties = catalog_table_properties(table);
+
+	for (int i = 0; i < CATALOG_BASIC_COUNTS; i++)
+	{
+		if (!catalog_parse_count(
+				catalog_json_get_text(properties, catalog_counter_properties[i]),
+				&counts[i]))
+			counts[i] = CATALOG_UNKNOWN_COUNT;
+	}
+}
+
+/* One partition's statistics, or the table's.  Sketches may still be toasted. */
+List *
+catalog_statistics_read(const CatalogTable *table, CatalogKey key)
+{
+	List *rows = catalog_query(
+		table->object.sight,
+		"SELECT column_name, engine, min, max, coalesce(null_count, -1),"
+		"  coalesce(distinct_count, -1), coalesce(max_length, -1), coalesce(true_count, -1),"
+		"  coalesce(false_count, -1), coalesce(avg_length, -1), bit_vector, histogram,"
+		"  analyzed_at"
+		" FROM catalog_internal.column_statistics WHERE table_id = $1 AND key = $2",
+		catalog_arg_id(table->object.id), catalog_arg_key(key));
+	ListCell *cell;
+
+	foreach(cell, rows)
+	{
+		CatalogRow *row = lfirst(cell);
+		CatalogColumnStatistics *statistics = palloc(sizeof(CatalogColumnStatistics));
+
+		statistics->column_name = catalog_next_text(row);
+		statistics->engine = catalog_next_text(row);
+		statistics->min = catalog_next_text(row);
+		statistics->max = catalog_next_text(row);
+		for (int i = 0; i < CATALOG_COLUMN_COUNTS; i++)
+			statistics->counts[i] = catalog_next_int8(row);
+		statistics->avg_length = DatumGetFloat8(catalog_next_datum(row));
+		statistics->bit_vector = (bytea *) DatumGetPointer(catalog_next_datum(row));
+		statistics->histogram = (bytea *) DatumGetPointer(catalog_next_datum(row));
+		statistics->analyzed_at = catalog_next_int8(row);
+		lfirst(cell) = statistics;
+	}
+	return rows;
+}
+
+/* The next key that has statistics; false if there is none. */
+bool
+catalog_statistics_next_key(const CatalogTable *table, CatalogSight sight,
+							CatalogKey *key)
+{
+	CatalogRow *row =
+		catalog_query_row(sight,
+						  "SELECT key FROM catalog_internal.column_statistics"
+						  " WHERE table_id = $1 AND key > $2 ORDER BY key LIMIT 1",
+						  catalog_arg_id(table->object.id), catalog_arg_key(*key));
+
+	if (row != NULL)
+		*key = catalog_key_from_bytea(catalog_next_varlena(row));
+	return row != NULL;
+}
+
+static void
+write_counts(CatalogTable *table, CatalogPartition *partition, Jsonb *changes)
+{
+	if (partition != NULL)
+	{
+		catalog_partition_alter_properties(partition, changes);
+		catalog_partition_update(table, partition);
+	}
+	else
+		/* Merged by the statement, since the table is held only shared. */
+		catalog_execute(
+			"UPDATE catalog_internal.tables"
+			" SET properties = jsonb_strip_nulls(properties || $2) WHERE id = $1",
+			catalog_arg_id(table->object.id), catalog_arg_jsonb(changes));
+}
+
+/* A count that is CATALOG_UNKNOWN_COUNT stays as it is. */
+void
+catalog_set_statistics(CatalogStatisticsTarget target, const int64 *counts)
+{
+	CatalogTable *table =
+		catalog_table_open(target.name, CATALOG_SET_STATISTICS, false);
+	CatalogPartition *partition =
+		target.partition ? catalog_partition_open(table, target.partition) : NULL;
+	CatalogJson *payload = catalog_json_start();
+	CatalogJson *properties = catalog_json_start();
+	CatalogChange *change;
+	Jsonb *changes;
+
+	require_statistics_apply(table);
+	catalog_json_put_text(payload, "partition", partition ? partition->name : NULL);
+	for (int i = 0; i < CATALOG_BASIC_COUNTS; i++)
+	{
+		if (counts[i] == CATALOG_UNKNOWN_COUNT)
+			continue;
+		catalog_json_put_int(payload, basic_names[i], counts[i]);
+		catalog_json_put_text(properties, catalog_counter_properties[i],
+							  psprintf("%lld", (long long) counts[i]));
+	}
+	changes = catalog_json_finish(properties);
+	if (JB_ROOT_COUNT(changes) == 0)
+		return;
+
+	change = catalog_change_begin(CATALOG_SET_STATISTICS, &table->object,
+								  catalog_json_finish(payload));
+	write_counts(table, partition, changes);
+	catalog_change_end(change);
+}
+
+static char *
+engine_name(const char *engine)
+{
+	catalog_name_check_part(engine);
+	return catalog_fold(engine);
+}
+
+static CatalogJson *
+describe(const CatalogPartition *partition, const CatalogColumn *column,
+		 const char *engine)
+{
+	CatalogJson *json = catalog_json_start();
+
+	catalog_json_put_text(json, "partition", partition ? partition->name : NULL);
+	catalog_json_put_text(json, "column_name", column ? column->name : NULL);
+	catalog_json_put_text(json, "engine", engine);
+	return json;
+}
+
+/* Replaces what the engine had for this column; of two writers, the later wins. */
+void
+catalog_set_column_statistics(CatalogStatisticsTarget target, Jsonb *source)
+{
+	CatalogTable *table =
+		catalog_table_open(target.name, CATALOG_SET_COLUMN_STATISTICS, false);
+	CatalogColumn *column = catalog_definition_column(
+		table->object.full_name, catalog_table_definition(table), target.column_name);
+	CatalogColumnStatistics *statistics = catalog_statistics_new(
+		column->name,
+		engine_name(target.engine ? target.engine : CATALOG_DEFAULT_ENGINE));
+	CatalogPartition *partition =
+		target.partition ? catalog_partition_open(table, target.partition) : NULL;
+	CatalogJson *payload = describe(partition, column, statistics->engine);
+	CatalogChange *change;
+
+	require_statistics_apply(table);
+	catalog_statistics_parse(statistics, column, source);
+	catalog_json_put_jsonb(payload, "statistics", source);
+
+	change = catalog_change_begin(CATALOG_SET_COLUMN_STATISTICS, &table->object,
+								  catalog_json_finish(payload));
+	catalog_execute(
+		"INSERT INTO catalog_internal.column_statistics (table_id, key, column_name, engine,"
+		"  min, max, null_count, distinct_count, max_length, true_count, false_count,"
+		"  avg_length, bit_vector, histogram, analyzed_at)"
+		" VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, nullif($12, -1), $13, $14, now())"
+		" ON CONFLICT (table_id, key, column_name, engine) DO UPDATE"
+		" SET min = $5, max = $6, null_count = $7, distinct_count = $8, max_length = $9,"
+		"  true_count = $10, false_count = $11, avg_length = excluded.avg_length,"
+		"  bit_vector = $13, histogram = $14, analyzed_at = now()",
+		catalog_arg_id(table->object.id),
+		catalog_arg_key(partition ? partition->key : CATALOG_TABLE_LEVEL),
+		catalog_arg_text(column->name), catalog_arg_text(statistics->engine),
+		catalog_arg_text(statistics->min), catalog_arg_text(statistics->max),
+		catalog_arg_count(statistics->counts[CATALOG_NULL_COUNT]),
+		catalog_arg_count(statistics->counts[CATALOG_DISTINCT_COUNT]),
+		catalog_arg_count(statistics->counts[CATALOG_MAX_LENGTH]),
+		catalog_arg_count(statistics->counts[CATALOG_TRUE_COUNT]),
+		catalog_arg_count(statistics->counts[CATALOG_FALSE_COUNT]),
+		catalog_arg(FLOAT8OID, Float8GetDatum(statistics->avg_length)),
+		catalog_arg_pointer(BYTEAOID, statistics->bit_vector),
+		catalog_arg_pointer(BYTEAOID, statistics->histogram));
+	catalog_change_end(change);
+}
+
+/* One key, or every key, as a range; no key starts with so many 0xFF. */
+#define KEY_OR_ALL                                                                     \
+	" key BETWEEN coalesce($2, '') AND coalesce($2, decode(repeat('ff', 4096), 'hex'))"
+
+/* Returns whether there were any. */
+static bool
+drop_counts(const CatalogTable *table, CatalogArg key)
+{
+	return catalog_query(
+			   CATALOG_SEE_LATEST,
+			   "WITH p AS (UPDATE catalog_internal.partitions"
+			   "  SET (row_count, file_count, total_bytes, raw_bytes) = (NULL, NULL, NULL, NULL)"
+			   "  WHERE table_id = $1 AND" KEY_OR_ALL
+			   "   AND num_nonnulls(row_count, file_count, total_bytes, raw_bytes) > 0"
+			   "  RETURNING 1),"
+			   " t AS (UPDATE catalog_internal.tables SET properties = properties - $3"
+			   "  WHERE id = $1 AND $2 IS NULL AND properties ?| $3 RETURNING 1)"
+			   " TABLE p UNION ALL TABLE t LIMIT 1",
+			   catalog_arg_id(table->object.id), key,
+			   catalog_arg_texts(catalog_make_text_array(
+				   (char *const *) catalog_counter_properties, CATALOG_DDL_TIME))) !=
+		   NIL;
+}
+
+/* What the target leaves open is dropped for all.  Counts belong to no engine. */
+bool
+catalog_drop_statistics(CatalogStatisticsTarget target)
+{
+	CatalogTable *table =
+		catalog_table_open(target.name, CATALOG_DROP_STATISTICS, false);
+	CatalogPartition *partition =
+		target.partition ? catalog_partition_open(table, target.partition) : NULL;
+	CatalogArg key =
+		partition ? catalog_arg_key(partition->key) : catalog_arg_null(BYTEAOID);
+	char *engine = target.engine ? engine_name(target.engine) : NULL;
+	CatalogColumn *column = NULL;
+	CatalogChange *change;
+	bool dropped;
+
+	require_statistics_apply(table);
+	if (target.column_name != NULL)
+		column = catalog_definition_column(table->object.full_name,
+										   catalog_table_definition(table),
+										   target.column_name);
+
+	change =
+		catalog_change_begin(CATALOG_DROP_STATISTICS, &table->object,
+							 catalog_json_finish(describe(partition, column, engine)));
+	dropped =
+		catalog_query(
+			CATALOG_SEE_LATEST,
+			"WITH s AS (DELETE FROM catalog_internal.column_statistics"
+			"  WHERE table_id = $1 AND" KEY_OR_ALL
+			"   AND (column_name = $3) IS NOT FALSE AND (engine = $4) IS NOT FALSE"
+			"  RETURNING 1) TABLE s LIMIT 1",
+			catalog_arg_id(table->object.id), key,
+			catalog_arg_text(column ? column->name : NULL),
+			catalog_arg_text(engine)) != NIL;
+	if (column == NULL && engine == NULL)
+		dropped |= drop_counts(table, key);
+	if (dropped)
+		catalog_change_end(change);
+	return dropped;
+}
+
+void
+catalog_statistics_drop_partitions(const CatalogTable *table, List *partitions)
+{
+	Datum *keys;
+	ListCell *cell;
+
+	/* Most tables have none, and then one probe does for the whole batch. */
+	if (!catalog_statistics_next_key(table, CATALOG_SEE_LATEST, &CATALOG_TABLE_LEVEL))
+		return;
+
+	keys = palloc(list_length(partitions) * sizeof(Datum));
+	foreach(cell, partitions)
+		keys[foreach_current_index(cell)] =
+			catalog_arg_key(((CatalogPartition *) lfirst(cell))->key).value;
+	catalog_query(
+		CATALOG_SEE_LATEST,
+		"DELETE FROM catalog_internal.column_statistics"
+		" WHERE table_id = $1 AND key = ANY ($2)",
+		catalog_arg_id(table->object.id),
+		catalog_arg_pointer(
+			BYTEAARRAYOID,
+			catalog_make_array(keys, NULL, list_length(partitions), BYTEAOID)));
+}
+
+void
+catalog_statistics_move_partition(const CatalogTable *table, CatalogKey from,
+								  CatalogKey to)
+{
+	catalog_query(CATALOG_SEE_LATEST,
+				  "UPDATE catalog_internal.column_statistics SET key = $3"
+				  " WHERE table_id = $1 AND key = $2",
+				  catalog_arg_id(table->object.id), catalog_arg_key(from),
+				  catalog_arg_key(to));
+}
+
+/* Do values keep their order and their spelling from one type to the other? */
+static bool
+statistics_still_hold(const char *from, const char *to)
+{
+	static const CatalogTypeKind families[][2] = {
+		{CATALOG_TYPE_TINYINT, CATALOG_TYPE_DECIMAL},
+		{CATALOG_TYPE_STRING, CATALOG_TYPE_VARCHAR},
+	};
+	CatalogType *before = catalog_type_try_parse(from);
+	CatalogType *after = catalog_type_try_parse(to);
+
+	if (before == NULL || after == NULL)
+		return false;
+	for (size_t i = 0; i < lengthof(families); i++)
+	{
+		/* The float nearest to 0.1 is not the double nearest to it. */
+		if (before->kind >= families[i][0] && before->kind <= families[i][1] &&
+			after->kind >= families[i][0] && after->kind <= families[i][1])
+			return before->kind != CATALOG_TYPE_FLOAT &&
+				   catalog_type_can_widen(before, after);
+	}
+	return false;
+}
+
+/* For a column that is renamed, given another type, or (without "after") dropped. */
+void
+catalog_statistics_follow_column(const CatalogTable *table, const CatalogColumn *before,
+								 const CatalogColumn *after)
+{
+	if (after == NULL || (strcmp(before->type, after->type) != 0 &&
+						  !statistics_still_hold(before->type, after->type)))
+		catalog_query(CATALOG_SEE_LATEST,
+					  "DELETE FROM catalog_internal.column_statistics"
+					  " WHERE table_id = $1 AND column_name = $2",
+					  catalog_arg_id(table->object.id), catalog_arg_text(before->name));
+	else if (strcmp(before->name, after->name) != 0)
+		catalog_query(CATALOG_SEE_LATEST,
+					  "UPDATE catalog_internal.column_statistics SET column_name = $3"
+					  " WHERE table_id = $1 AND column_name = $2",
+					  catalog_arg_id(table->object.id), catalog_arg_text(before->name),
+					  catalog_arg_text(after->name));
+}

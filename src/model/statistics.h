@@ -1,0 +1,90 @@
+/*
+ * statistics.h
+ *		Statistics of tables, partitions and columns.
+ */
+#ifndef CATALOG_STATISTICS_H
+#define CATALOG_STATISTICS_H
+
+#include "model/partition.h"
+
+#define CATALOG_DEFAULT_ENGINE "hive"
+
+/* Stands in for a partition's key in the statistics of the whole table. */
+#define CATALOG_TABLE_LEVEL ((CatalogKey){"", 0})
+
+/* The counts that set_statistics sets: the first three of CatalogCounter. */
+#define CATALOG_BASIC_COUNTS 3
+
+typedef enum CatalogColumnCount
+{
+	CATALOG_NULL_COUNT,
+	CATALOG_DISTINCT_COUNT,
+	CATALOG_MAX_LENGTH,
+	CATALOG_TRUE_COUNT,
+	CATALOG_FALSE_COUNT,
+	CATALOG_COLUMN_COUNTS
+} CatalogColumnCount;
+
+/* What is not known is a null pointer, or CATALOG_UNKNOWN_COUNT. */
+typedef struct CatalogColumnStatistics
+{
+	char *column_name;
+	char *engine;
+	char *min; /* as spelt, and so exact */
+	char *max;
+	int64 counts[CATALOG_COLUMN_COUNTS];
+	double avg_length;
+	bytea *bit_vector;
+	bytea *histogram;
+	TimestampTz analyzed_at; /* of merged ones, the oldest */
+} CatalogColumnStatistics;
+
+/* One column's statistics for one engine, over many partitions. */
+typedef struct CatalogMergedStatistics
+{
+	CatalogColumnStatistics merged;
+	const CatalogColumn *column;
+	int64 partitions_with_statistics;
+	int64 matching_partitions;
+} CatalogMergedStatistics;
+
+/* Which statistics; a null pointer stands for the table, or for all. */
+typedef struct CatalogStatisticsTarget
+{
+	CatalogName name;
+	char *partition;
+	char *column_name;
+	char *engine;
+} CatalogStatisticsTarget;
+
+/* The order of one column's bounds. */
+typedef struct CatalogBoundOrder CatalogBoundOrder;
+
+/* statistics.c */
+extern void catalog_set_statistics(CatalogStatisticsTarget target, const int64 *counts);
+extern void catalog_set_column_statistics(CatalogStatisticsTarget target,
+										  Jsonb *source);
+extern bool catalog_drop_statistics(CatalogStatisticsTarget target);
+extern void catalog_table_counts(CatalogTable *table, int64 *counts);
+extern List *catalog_statistics_read(const CatalogTable *table, CatalogKey key);
+extern bool catalog_statistics_next_key(const CatalogTable *table, CatalogSight sight,
+										CatalogKey *key);
+extern void catalog_statistics_drop_partitions(const CatalogTable *table,
+											   List *partitions);
+extern void catalog_statistics_move_partition(const CatalogTable *table,
+											  CatalogKey from, CatalogKey to);
+extern void catalog_statistics_follow_column(const CatalogTable *table,
+											 const CatalogColumn *before,
+											 const CatalogColumn *after);
+
+/* statistics_value.c */
+extern CatalogColumnStatistics *catalog_statistics_new(char *column_name, char *engine);
+extern void catalog_statistics_parse(CatalogColumnStatistics *statistics,
+									 const CatalogColumn *column, Jsonb *source);
+extern CatalogBoundOrder *catalog_bound_order(const CatalogColumn *column);
+extern int catalog_compare_bounds(CatalogBoundOrder *order, char *a, char *b);
+
+/* statistics_merge.c */
+extern List *catalog_merge_statistics(CatalogTable *table, CatalogFilter *filter);
+
+#endif /* CATALOG_STATISTICS_H */

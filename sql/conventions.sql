@@ -45,7 +45,16 @@ SELECT create_catalog('spare'), create_database('spare_db'), create_database('de
 	   create_table('t', 'a int, b int', 'k int'), add_partitions('t', '{k=1,k=2}'),
 	   drop_partition('t', 'k=2'), create_table('gone', 'a int'), drop_table('gone'),
 	   create_table('purged', 'a int'), drop_table('purged', purge => true),
-	   register_table('ice', 'v1') \gset
+	   register_table('ice', 'v1'), set_statistics('t', row_count => 1),
+	   add_constraint('t', 'u', 'unique', '{a}'), create_index('t', 'i', '{a}'),
+	   create_view('v', 'select 1', 'a int'), create_materialized_view('m', 'select 1', 'a int', '{t}'),
+	   create_function('f', 'F'), create_procedure('p', 'call'), create_type('y', 'int'),
+	   create_connector('n', 'mysql', 'url') \gset
+CREATE ROLE regress_grantee;
+SELECT grant_privilege('select', 'table', 't', 'regress_grantee'),
+	   create_listener('l', 'catalog.notify_listener', 'before', '{undrop_table}'),
+	   publish_events() \gset
+SELECT alter_table('t', comment => 'an event to publish') \gset
 
 CREATE TEMP TABLE calls (name name, required text[], more text);
 INSERT INTO calls VALUES
@@ -77,11 +86,47 @@ INSERT INTO calls VALUES
 	('commit_tables', ARRAY['[{"name": "ice", "expected": "v1", "metadata_location": "v2"}]'], NULL),
 	('rollback_table', '{ice,1}', NULL),
 	('relocate', '{/d,/e}', NULL),
+	('grant_privilege', '{update,table,t,regress_grantee}', NULL),
+	('revoke_privilege', '{select,table,t,regress_grantee}', NULL),
+	('set_owner', '{table,t,regress_grantee}', NULL),
+	('read_events', '{0}', NULL),
+	('publish_events', '{}', NULL),
+	('trim_events', '{0}', NULL),
+	('create_listener', '{l2,catalog.notify_listener,after}', NULL),
+	('drop_listener', '{l}', NULL),
+	('set_statistics', '{t}', 'row_count => 2'),
+	('set_column_statistics', ARRAY['t', 'a', '{"min": 1}'], NULL),
+	('drop_statistics', '{t}', NULL),
+	('add_constraint', '{t,pk,primary key}', $$columns => '{a}'$$),
+	('alter_constraint', '{t,u}', 'rely => true'),
+	('drop_constraint', '{t,u}', NULL),
+	('create_view', '{u,select 1,a int}', NULL),
+	('create_materialized_view', '{u,select 1,a int,"{t}"}', NULL),
+	('alter_view', '{v}', $$query => 'select 2'$$),
+	('drop_view', '{v}', NULL),
+	('mark_refreshed', '{m}', NULL),
+	('create_function', '{g}', $$class_name => 'G'$$),
+	('alter_function', '{f}', $$comment => 'x'$$),
+	('drop_function', '{f}', NULL),
+	('create_procedure', '{q,call}', NULL),
+	('alter_procedure', '{p}', $$comment => 'x'$$),
+	('drop_procedure', '{p}', NULL),
+	('create_connector', '{o,mysql,url}', NULL),
+	('alter_connector', '{n}', $$comment => 'x'$$),
+	('drop_connector', '{n}', NULL),
+	('create_type', '{z,int}', NULL),
+	('alter_type', '{y}', $$comment => 'x'$$),
+	('drop_type', '{y}', NULL),
+	('create_index', '{t,j,"{b}"}', NULL),
+	('alter_index', '{t,i}', $$comment => 'x'$$),
+	('drop_index', '{t,i}', NULL),
 	('run_maintenance', '{}', NULL);
 
--- A new writer must be added above.  use() changes only settings.
+-- A new writer must be added above.  use() changes only settings, and
+-- notify_listener() only notifies.
 SELECT proname FROM writers LEFT JOIN calls ON name = proname
-WHERE cardinality(required) IS DISTINCT FROM pronargs - pronargdefaults AND proname <> 'use';
+WHERE cardinality(required) IS DISTINCT FROM pronargs - pronargdefaults
+  AND proname NOT IN ('use', 'notify_listener');
 
 CREATE FUNCTION pg_temp.statement(call calls) RETURNS text
 RETURN (SELECT format('%s catalog.%I(%s)', CASE prokind WHEN 'p' THEN 'CALL' ELSE 'SELECT' END, proname,
@@ -144,9 +189,10 @@ FROM calls JOIN writers ON proname = name, generate_subscripts(required, 1) n,
 	 pg_temp.attempt(pg_temp.statement((name, required[:n - 1] || NULL::text || required[n + 1:], more)))
 GROUP BY 1;
 
--- No write gets through a read-only transaction, and every view can be read in one.
+-- No write gets through a read-only transaction, where read_events() only reads.
+-- Every view can be read in one.
 BEGIN READ ONLY;
-SELECT DISTINCT state FROM writes, pg_temp.attempt(statement);
+SELECT statement, state FROM writes, pg_temp.attempt(statement) WHERE state <> '25006';
 SELECT DISTINCT message FROM members, pg_temp.attempt('TABLE ' || identity)
 WHERE type = 'view' AND schema = 'catalog';
 SELECT count_partitions('t'), table_exists('t'), (get_database('default')).location,
@@ -176,5 +222,5 @@ FROM writes, pg_temp.attempt(statement) GROUP BY 1 ORDER BY 1;
 RESET ROLE;
 SELECT * FROM check_integrity();
 DISCARD TEMP;
-DROP ROLE regress_stranger;
+DROP ROLE regress_stranger, regress_grantee;
 DROP EXTENSION catalog;

@@ -36,7 +36,7 @@ is_deeply([ grep { $expected->{$_} eq '' } @relations ],
 
 # The stranger takes the OID that the first role would have had.
 my $target = start_node('target');
-$target->safe_psql('postgres', 'CREATE ROLE stranger; CREATE ROLE stays');
+$target->safe_psql('postgres', 'CREATE ROLE stranger; CREATE ROLE stays; CREATE ROLE reader');
 
 my %restores = (
 	script => [ qw(psql -X -v ON_ERROR_STOP=1), "--file=$dumps/plain" ],

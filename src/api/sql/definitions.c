@@ -7,7 +7,9 @@
  */
 #include "postgres.h"
 
-#include "utils/lsyscache.h"
+#include "access/htup_details.h"
+#include "catalog/pg_proc.h"
+#include "utils/syscache.h"
 
 #include "api/sql/call.h"
 #include "model/definition.h"
@@ -39,16 +41,22 @@ read_request(FunctionCallInfo fcinfo, CatalogDefinitionType type)
 	Request request = {
 		.name = {.type = type, .name = catalog_required_text(fcinfo, 0)}};
 	CatalogJson *json = catalog_json_start();
-	Oid *types;
-	int count;
+	HeapTuple tuple =
+		SearchSysCacheCopy1(PROCOID, ObjectIdGetDatum(fcinfo->flinfo->fn_oid));
+	Form_pg_proc function;
+
+	if (!HeapTupleIsValid(tuple))
+		elog(ERROR, "cache lookup failed for function %u", fcinfo->flinfo->fn_oid);
+	function = (Form_pg_proc) GETSTRUCT(tuple);
 
 	if (type == CATALOG_INDEX)
 		request.name.index_name = catalog_required_text(fcinfo, 1);
-	(void) get_func_signature(fcinfo->flinfo->fn_oid, &types, &count);
-	for (int n = 0; n < count; n++)
+	for (int n = 0; n < function->pronargs; n++)
 	{
+		if (n < function->pronargs - function->pronargdefaults)
+			catalog_require_argument(fcinfo, n);
 		if (!PG_ARGISNULL(n))
-			put_argument(json, fcinfo, n, types[n]);
+			put_argument(json, fcinfo, n, function->proargtypes.values[n]);
 	}
 	request.fields = catalog_json_finish(json);
 	return request;

@@ -49,6 +49,34 @@ SELECT create_database('gone');
 SELECT create_table('gone.orphan', 'c int');
 SELECT drop_database('gone', cascade => true);
 
+-- Statistics, with sketches that no text could hold.
+SELECT set_statistics('sales.orders', row_count => 9007199254740993);
+SELECT set_statistics('hours', 'hour=07', 10, 1, 4096);
+SELECT set_column_statistics('sales.orders', 'id',
+    '{"min": 1, "max": 9223372036854775807, "bit_vector": "\\x00ff00", "histogram": "\\x"}');
+SELECT set_column_statistics('hours', 'line', '{"avg_length": 0.1, "max_length": 80}', 'hour=07', 'spark');
+
+-- Constraints and indexes.
+SELECT create_table('sales.lines', 'order_id bigint, qty int');
+SELECT add_constraint('sales.orders', 'pk', 'primary key', '{id}', rely => true);
+SELECT add_constraint('sales.lines', 'fk', 'foreign key', '{order_id}', 'sales.orders');
+SELECT add_constraint('sales.lines', 'positive', 'check', expression => 'qty > 0', enable => true);
+SELECT create_index('sales.orders', 'by_total', '{total}', 'compact', deferred_rebuild => true);
+
+-- A view in two dialects, and a fresh and a stale materialized view.
+SELECT create_view('sales.big', 'select `id` from orders', 'id bigint');
+SELECT alter_view('sales.big', 'select "id" from orders', dialect => 'trino');
+SELECT create_materialized_view('sales.fresh_totals', 'select 1', 'n bigint', '{sales.orders,sales.clicks}');
+SELECT mark_refreshed('sales.fresh_totals');
+SELECT create_materialized_view('sales.stale_totals', 'select 2', 'n bigint', '{hours}');
+SELECT add_partition('hours', 'hour=23');
+
+-- Definitions.
+SELECT create_function('sales.mask', 'com.example.Mask', '["s3://lake/jars/mask.jar"]');
+SELECT create_procedure('sales.nightly', 'BEGIN NULL; END', language => 'hplsql');
+SELECT create_connector('crm', 'mysql', 'jdbc:mysql://crm/db', '{"password": "hunter2"}');
+SELECT create_type('sales.address', 'struct<street:string,zip:int>');
+
 -- Other owners.  A restore finds "stays" under another OID, and "leaves" not at all.
 CREATE ROLE stays SUPERUSER;
 CREATE ROLE leaves SUPERUSER;
@@ -60,3 +88,19 @@ SELECT create_table('sales.abandoned', 'c int');
 RESET ROLE;
 ALTER ROLE stays NOSUPERUSER;
 ALTER ROLE leaves NOSUPERUSER;
+
+-- Grants, one of them passed on, and one to the role that a restore will not find.
+CREATE ROLE reader;
+SELECT grant_privilege('select, update', 'table', 'sales.kept', 'reader', with_grant_option => true);
+SET ROLE reader;
+SELECT grant_privilege('select', 'table', 'sales.kept', 'stays');
+RESET ROLE;
+SELECT grant_privilege('all', 'database', 'sales', 'leaves');
+
+-- Events that are trimmed, published and not yet published, and listeners.
+SELECT publish_events();
+SELECT trim_events('0');
+SELECT create_listener('everything', 'catalog.notify_listener', 'after');
+SELECT create_listener('drops', 'catalog.notify_listener', 'before', '{drop_table}', 'sales', 'database');
+SELECT publish_events();
+SELECT alter_table('sales.kept', comment => 'not yet published');

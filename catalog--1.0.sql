@@ -437,7 +437,8 @@ CREATE TABLE catalog_internal.tables (
     database_name   text COLLATE "C" NOT NULL,
     table_name      text COLLATE "C" NOT NULL,
     full_name       text COLLATE "C" NOT NULL,
-    name_key        text COLLATE "C" UNIQUE,    -- NULL once dropped
+    name_key        text COLLATE "C"        -- NULL once dropped
+        CONSTRAINT tables_by_name UNIQUE,
     table_type      text NOT NULL,
     format          text,
     metadata_location           text,       -- NULL for a Hive table
@@ -530,6 +531,7 @@ CREATE INDEX ON catalog_internal.dropped_partitions (common_location)
 CREATE TABLE catalog_internal.history (
     table_id        bigint NOT NULL,
     version         bigint NOT NULL,
+    swap_hash       bigint,                 -- of the table and the previous location
     committed_at    timestamptz NOT NULL,
     committed_by    text NOT NULL,
     operation       text NOT NULL,
@@ -539,7 +541,7 @@ CREATE TABLE catalog_internal.history (
     PRIMARY KEY (table_id, version)
 );
 -- Tells a replayed commit from a lost race without reading the whole history.
-CREATE INDEX ON catalog_internal.history (hashtextextended(previous_metadata_location, table_id));
+CREATE INDEX ON catalog_internal.history (swap_hash);
 
 -- Writers leave event_id at 0; events are numbered once they have committed.
 CREATE TABLE catalog_internal.events (

@@ -61,11 +61,17 @@ catalog_private_relid(const char *name)
 	return relid;
 }
 
+int64
+catalog_next_value(const char *sequence)
+{
+	return nextval_internal(catalog_private_relid(sequence), false);
+}
+
 /* All kinds of object draw on one sequence, so an id alone identifies one. */
 int64
 catalog_next_id(void)
 {
-	return nextval_internal(catalog_private_relid("ids"), false);
+	return catalog_next_value("ids");
 }
 
 /* The caller must register the snapshot if it is to outlive the next call. */

@@ -89,6 +89,7 @@ extern void catalog_restore_caller(CatalogCaller caller);
 extern Snapshot catalog_snapshot(CatalogSight sight);
 extern Oid catalog_extension_owner(void);
 extern Oid catalog_private_relid(const char *name);
+extern int64 catalog_next_value(const char *sequence);
 extern int64 catalog_next_id(void);
 
 static inline CatalogRow *

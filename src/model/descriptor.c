@@ -10,13 +10,13 @@
  */
 #include "postgres.h"
 
+#include "utils/fmgroids.h"
+
 #include "base/arrays.h"
+#include "base/row.h"
 #include "base/text.h"
 #include "model/descriptor.h"
 #include "types/location.h"
-
-#define SELECT_DESCRIPTOR                                                              \
-	"SELECT id, columns_id, location, storage FROM catalog_internal.descriptors"
 
 CatalogColumnArrays
 catalog_column_arrays(List *columns)
@@ -145,21 +145,28 @@ read_descriptor(CatalogRow *row)
 CatalogDescriptor *
 catalog_descriptor_read(int64 id, CatalogSight sight)
 {
-	CatalogRow *row = catalog_query_row(sight, SELECT_DESCRIPTOR " WHERE id = $1",
-										catalog_arg_id(id));
+	static const char *const columns[] = {"id", "columns_id", "location", "storage",
+										  NULL};
+	static const CatalogLookup by_id = {"descriptors", "descriptors_pkey", "id",
+										F_INT8EQ, columns};
+	CatalogRow *row = catalog_lookup_row(&by_id, Int64GetDatum(id), sight);
 
 	if (row == NULL)
 		ereport(ERROR, (errcode(ERRCODE_DATA_CORRUPTED),
 						errmsg("storage descriptor %lld is missing", (long long) id),
 						errhint("Run catalog.check_integrity().")));
+	(void) catalog_next_tid(row);
 	return read_descriptor(row);
 }
 
 List *
 catalog_descriptors_of(int64 table_id, CatalogSight sight)
 {
-	List *rows = catalog_query(sight, SELECT_DESCRIPTOR " WHERE table_id = $1",
-							   catalog_arg_id(table_id));
+	List *rows = catalog_query(
+		sight,
+		"SELECT id, columns_id, location, storage FROM catalog_internal.descriptors"
+		" WHERE table_id = $1",
+		catalog_arg_id(table_id));
 	ListCell *cell;
 
 	foreach(cell, rows)

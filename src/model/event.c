@@ -20,6 +20,7 @@
 #include "tcop/utility.h"
 #include "utils/memutils.h"
 
+#include "base/row.h"
 #include "model/access.h"
 #include "model/event.h"
 #include "model/lock.h"
@@ -31,21 +32,23 @@ void
 catalog_event_insert(const CatalogChange *change)
 {
 	const CatalogObject *object = change->object;
+	int64 transaction = (int64) U64FromFullTransactionId(GetTopFullTransactionId());
+	char *table_name = object->kind == CATALOG_KIND_TABLE ? object->name.object : NULL;
 
-	catalog_execute(
-		"INSERT INTO catalog_internal.events (event_id, write_order, transaction_id,"
-		"  event_time, catalog_id, database_id, object_id, event_type, catalog_name,"
-		"  database_name, table_name, actor, payload)"
-		" VALUES (0, nextval('catalog_internal.event_order'), $1, clock_timestamp(),"
-		"  $2, $3, $4, $5, $6, $7, $8, $9, $10)",
-		catalog_arg_int8((int64) U64FromFullTransactionId(GetTopFullTransactionId())),
-		catalog_arg_id(object->catalog_id), catalog_arg_id(object->database_id),
-		catalog_arg_id(object->id),
-		catalog_arg_text(catalog_actions[change->action].event_type),
-		catalog_arg_text(object->name.catalog), catalog_arg_text(object->name.database),
-		catalog_arg_text(object->kind == CATALOG_KIND_TABLE ? object->name.object
-															: NULL),
-		catalog_arg_text(catalog_actor()), catalog_arg_jsonb(change->payload));
+	catalog_insert_row(
+		"events", {"event_id", catalog_arg_int8(0)},
+		{"write_order", catalog_arg_int8(catalog_next_value("event_order"))},
+		{"transaction_id", catalog_arg_int8(transaction)},
+		{"event_time", catalog_arg_time(GetCurrentTimestamp())},
+		{"catalog_id", catalog_arg_id(object->catalog_id)},
+		{"database_id", catalog_arg_id(object->database_id)},
+		{"object_id", catalog_arg_id(object->id)},
+		{"event_type", catalog_arg_text(catalog_actions[change->action].event_type)},
+		{"catalog_name", catalog_arg_text(object->name.catalog)},
+		{"database_name", catalog_arg_text(object->name.database)},
+		{"table_name", catalog_arg_text(table_name)},
+		{"actor", catalog_arg_text(catalog_actor())},
+		{"payload", catalog_arg_jsonb(change->payload)});
 }
 
 /*

@@ -8,23 +8,42 @@
  */
 #include "postgres.h"
 
+#include "port/pg_crc32c.h"
+
+#include "base/row.h"
 #include "base/text.h"
 #include "model/change.h"
 #include "model/history.h"
 
+/* Stored, so it must be the same on every machine.  Keeps a table's entries together.
+ */
+static CatalogArg
+swap_hash(int64 table_id, const char *previous_location)
+{
+	pg_crc32c crc;
+
+	if (previous_location == NULL)
+		return catalog_arg_null(INT8OID);
+	INIT_CRC32C(crc);
+	COMP_CRC32C(crc, previous_location, strlen(previous_location));
+	FIN_CRC32C(crc);
+	return catalog_arg_int8((int64) ((uint64) table_id << 32 | crc));
+}
+
 void
 catalog_history_insert(int64 table_id, CatalogVersion version)
 {
-	catalog_execute(
-		"INSERT INTO catalog_internal.history (table_id, version, committed_at,"
-		"  committed_by, operation, metadata_location,"
-		"  previous_metadata_location, changes)"
-		" VALUES ($1, $2, clock_timestamp(), $3, $4, $5, $6, $7)",
-		catalog_arg_id(table_id), catalog_arg_int8(version.version),
-		catalog_arg_text(catalog_actor()), catalog_arg_text(version.operation),
-		catalog_arg_text(version.metadata_location),
-		catalog_arg_text(version.previous_metadata_location),
-		catalog_arg_jsonb(version.changes));
+	catalog_insert_row(
+		"history", {"table_id", catalog_arg_id(table_id)},
+		{"version", catalog_arg_int8(version.version)},
+		{"swap_hash", swap_hash(table_id, version.previous_metadata_location)},
+		{"committed_at", catalog_arg_time(GetCurrentTimestamp())},
+		{"committed_by", catalog_arg_text(catalog_actor())},
+		{"operation", catalog_arg_text(version.operation)},
+		{"metadata_location", catalog_arg_text(version.metadata_location)},
+		{"previous_metadata_location",
+		 catalog_arg_text(version.previous_metadata_location)},
+		{"changes", catalog_arg_jsonb(version.changes)});
 }
 
 /* Makes a version of a change to the definition, unless versions mean commits. */
@@ -67,10 +86,11 @@ catalog_history_find_swap(const CatalogTable *table, const char *from, const cha
 	List *rows = catalog_query(
 		table->object.sight,
 		"SELECT version, metadata_location FROM catalog_internal.history"
-		" WHERE hashtextextended(previous_metadata_location, table_id) = hashtextextended($2, $1)"
+		" WHERE swap_hash = $3"
 		"  AND table_id + 0 = $1 AND previous_metadata_location = $2 AND version <> 1"
 		" ORDER BY -version",
-		catalog_arg_id(table->object.id), catalog_arg_text(from));
+		catalog_arg_id(table->object.id), catalog_arg_text(from),
+		swap_hash(table->object.id, from));
 	ListCell *cell;
 
 	foreach(cell, rows)

@@ -265,9 +265,9 @@ catalog_partitions_insert(CatalogTable *table, List *partitions)
 	catalog_restore_caller(caller);
 }
 
-/* Inserts those that do not exist, and returns them. */
-List *
-catalog_partitions_insert_absent(CatalogTable *table, List *partitions)
+/* Safe against any race, but a row at a time.  Returns those that it inserted. */
+static List *
+insert_unless_conflict(CatalogTable *table, List *partitions)
 {
 	List *rows = catalog_execute(
 		"INSERT INTO catalog_internal.partitions"
@@ -292,6 +292,80 @@ catalog_partitions_insert_absent(CatalogTable *table, List *partitions)
 		inserted = lappend(inserted, partition);
 	}
 	return inserted;
+}
+
+/* Of sorted partitions, those that our snapshot does not see; maybe the same list. */
+static List *
+not_stored(CatalogTable *table, List *partitions)
+{
+	List *stored = catalog_partitions_find(table, partitions);
+	List *absent = NIL;
+	int next = 0;
+	ListCell *cell;
+
+	if (stored == NIL)
+		return partitions;
+	foreach(cell, partitions)
+	{
+		if (next < list_length(stored) &&
+			catalog_key_compare(((CatalogPartition *) list_nth(stored, next))->key,
+								((CatalogPartition *) lfirst(cell))->key) == 0)
+			next++;
+		else
+			absent = lappend(absent, lfirst(cell));
+	}
+	return absent;
+}
+
+/* Inserts all of them, or returns false and inserts none if one exists. */
+static bool
+try_insert(CatalogTable *table, List *partitions)
+{
+	MemoryContext context = CurrentMemoryContext;
+	ResourceOwner owner = CurrentResourceOwner;
+	volatile bool inserted = true;
+
+	BeginInternalSubTransaction(NULL);
+	MemoryContextSwitchTo(context);
+	PG_TRY();
+	{
+		catalog_partitions_insert(table, partitions);
+		ReleaseCurrentSubTransaction();
+	}
+	PG_CATCH();
+	{
+		ErrorData *error;
+
+		MemoryContextSwitchTo(context);
+		error = CopyErrorData();
+		FlushErrorState();
+		RollbackAndReleaseCurrentSubTransaction();
+		if (error->sqlerrcode != ERRCODE_DUPLICATE_OBJECT)
+			ReThrowError(error);
+		inserted = false;
+	}
+	PG_END_TRY();
+	MemoryContextSwitchTo(context);
+	CurrentResourceOwner = owner;
+	return inserted;
+}
+
+/*
+ * Inserts those that do not exist, and returns them.  A large batch bets that
+ * nobody is adding the same, which halves its cost.  For a small one that is not
+ * worth a subtransaction; and under SERIALIZABLE, looking first would make the
+ * adders of neighbouring partitions conflict.
+ */
+List *
+catalog_partitions_insert_absent(CatalogTable *table, List *partitions)
+{
+	if (list_length(partitions) >= ROWS_PER_INSERT && !IsolationIsSerializable())
+	{
+		partitions = not_stored(table, partitions);
+		if (partitions == NIL || try_insert(table, partitions))
+			return partitions;
+	}
+	return insert_unless_conflict(table, partitions);
 }
 
 /*

@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "base/row.h"
 #include "base/text.h"
 #include "model/history.h"
 #include "model/lock.h"
@@ -87,17 +88,18 @@ catalog_register_table(CatalogName name, CatalogTableDefinition *definition,
 	return existing->version;
 }
 
-/* Makes the next version.  The caller holds the lock and records the event. */
+/*
+ * Makes the next version.  The caller has locked the row and not yet updated it,
+ * and records the event.
+ */
 void
 catalog_pointer_write(const CatalogTable *table, const char *metadata_location,
 					  const char *operation)
 {
-	catalog_execute("UPDATE catalog_internal.tables"
-					" SET version = version + 1, metadata_location = $2,"
-					"  previous_metadata_location = metadata_location"
-					" WHERE id = $1",
-					catalog_arg_id(table->object.id),
-					catalog_arg_text(metadata_location));
+	catalog_update_row(
+		"tables", &table->object.row, {"version", catalog_arg_int8(table->version + 1)},
+		{"metadata_location", catalog_arg_text(metadata_location)},
+		{"previous_metadata_location", catalog_arg_text(table->metadata_location)});
 	catalog_history_insert(
 		table->object.id,
 		(CatalogVersion){.version = table->version + 1,

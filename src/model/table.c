@@ -4,15 +4,41 @@
  */
 #include "postgres.h"
 
+#include "utils/fmgroids.h"
+
+#include "base/row.h"
 #include "model/table.h"
 #include "model/view.h"
 
-#define SELECT_TABLE                                                                             \
-	"SELECT ctid, id, catalog_id, database_id, owner, catalog_name, database_name,"              \
-	"  table_name, full_name, name_key IS NULL, is_watched, table_type, version, descriptor_id," \
-	"  format, metadata_location, comment, properties, queries, key_version,"                    \
-	"  key_names, key_types, key_nullable, key_comments"                                         \
-	" FROM catalog_internal.tables"
+static const char *const table_columns[] = {"id",
+											"catalog_id",
+											"database_id",
+											"owner",
+											"catalog_name",
+											"database_name",
+											"table_name",
+											"full_name",
+											"name_key",
+											"is_watched",
+											"table_type",
+											"version",
+											"descriptor_id",
+											"format",
+											"metadata_location",
+											"comment",
+											"properties",
+											"queries",
+											"key_version",
+											"key_names",
+											"key_types",
+											"key_nullable",
+											"key_comments",
+											NULL};
+
+static const CatalogLookup by_name = {"tables", "tables_by_name", "name_key", F_TEXTEQ,
+									  table_columns};
+static const CatalogLookup by_id = {"tables", "tables_pkey", "id", F_INT8EQ,
+									table_columns};
 
 /* As stored, and as the views show them. */
 static const char *const type_names[] = {
@@ -53,11 +79,9 @@ catalog_table_fetch(CatalogKind kind, const char *name_key, int64 id,
 	CatalogRow *row;
 
 	if (name_key != NULL)
-		row = catalog_query_row(sight, SELECT_TABLE " WHERE name_key = $1",
-								catalog_arg_text(name_key));
+		row = catalog_lookup_row(&by_name, CStringGetTextDatum(name_key), sight);
 	else
-		row =
-			catalog_query_row(sight, SELECT_TABLE " WHERE id = $1", catalog_arg_id(id));
+		row = catalog_lookup_row(&by_id, Int64GetDatum(id), sight);
 	if (row == NULL)
 		return NULL;
 
@@ -65,7 +89,7 @@ catalog_table_fetch(CatalogKind kind, const char *name_key, int64 id,
 	table->context = CurrentMemoryContext;
 	table->object.kind = CATALOG_KIND_TABLE;
 	catalog_object_read(&table->object, row);
-	table->is_dropped = catalog_next_bool(row);
+	table->is_dropped = !catalog_next_datum(row);
 	table->is_watched = catalog_next_bool(row);
 	table->type = type_from_name(catalog_next_text(row));
 	table->version = catalog_next_int8(row);

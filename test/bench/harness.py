@@ -135,6 +135,25 @@ class Database:
         return done.stdout
 
 
+# The role's grant comes through two levels of membership, and is one of 10,000:
+# half on the database that it uses, and half on other things but to its own group.
+GRANTS = """
+    SELECT format('CREATE ROLE %I LOGIN', name)
+    FROM (SELECT 'other_' || n FROM generate_series(1, 999) AS n
+          UNION VALUES ('company'), ('team'), ('{role}')) AS roles (name)
+    WHERE name NOT IN (SELECT rolname FROM pg_roles) \\gexec
+    GRANT company TO team;
+    GRANT team TO "{role}";
+    GRANT ALL ON SCHEMA public TO "{role}";
+    SELECT catalog.grant_privilege('all', 'database', 'bench', 'company');
+    SELECT catalog.grant_privilege('all', 'database', 'bench', 'other_' || n)
+    FROM generate_series(1, 999) AS n;
+    SELECT catalog.create_database('other_' || n),
+           catalog.grant_privilege('all', 'database', 'other_' || n, 'company')
+    FROM generate_series(1, 1000) AS n;
+"""
+
+
 @dataclass(frozen=True)
 class Bench:
     role: str
@@ -149,13 +168,7 @@ class Bench:
             "SELECT catalog.create_database('bench', location => 's3://lake/bench')"
         )
         if self.role != owner.role:
-            if not owner.sql(f"SELECT 1 FROM pg_roles WHERE rolname = '{self.role}'"):
-                owner.sql(f'CREATE ROLE "{self.role}" LOGIN')
-            owner.sql(f"""
-                GRANT ALL ON SCHEMA public TO "{self.role}";
-                SELECT catalog.grant_privilege(
-                    'all', 'database', 'bench', '{self.role}')
-            """)
+            owner.sql(GRANTS.format(role=self.role))
         return Database(name, self.role)
 
     def medians(self, *sides):

@@ -33,6 +33,11 @@ step b_ensure { SELECT catalog.add_partitions('t', ARRAY['k=1', 'k=2'], if_not_e
 step b_descending { SELECT catalog.add_partitions('t', ARRAY['k=3', 'k=2']); }
 step b_other { SELECT catalog.add_partitions('t', ARRAY['k=4']); }
 step b_ensure_other { SELECT catalog.add_partitions('t', ARRAY['k=4'], if_not_exists => true); }
+step b_ensure_many
+{
+    SELECT catalog.add_partitions('t', ARRAY(SELECT 'k=' || generate_series(1, 300)), if_not_exists => true);
+    SELECT catalog.drop_partitions('t', filter => 'k > 3', purge => true);
+}
 step b_commit { COMMIT; }
 
 # Every permutation ends with what was stored, and any problem with it.
@@ -67,3 +72,10 @@ permutation a_sr b_sr a_add b_other a_more b_commit a_commit
 permutation a_rc b_rc a_ensure b_ensure_other a_commit b_commit
 permutation a_rr b_rr a_ensure b_ensure_other a_commit b_commit
 permutation a_sr b_sr a_ensure b_ensure_other a_commit b_commit
+
+# A large batch first tries a plain insert, and ends the same when that loses.
+permutation a_rc b_rc a_add b_ensure_many a_commit b_commit
+permutation a_rr b_rr a_add b_ensure_many a_commit b_commit
+permutation a_sr b_sr a_add b_ensure_many a_commit b_commit
+permutation a_rc b_rc a_add b_ensure_many a_abort b_commit
+permutation a_rc b_rc a_add a_commit b_ensure_many b_commit

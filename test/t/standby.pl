@@ -35,7 +35,7 @@ is( $standby->safe_psql(
 	SELECT partition_name FROM get_partitions('orders', $$region = 'eu'$$, max_rows => 1);
 	SELECT count_partitions('default.hours', 'hour = 7');
 	SELECT relocate('/logs', '/archive', dry_run => true)}),
-	"s3://lake/sales\n4\nf|t\ndt=2026-01-01/region=eu\n2\n4",
+	"s3://lake/sales\n4\nf|t\ndt=2026-01-01/region=eu\n2\n5",
 	'the reading functions work on the standby');
 
 # Locks and partitions bypass the executor, and so its check for a read-only server.

@@ -26,6 +26,7 @@ SELECT get_database('prod.sales'); \echo :SQLSTATE
 -- The name is lower-cased and escaped there, so that it cannot leave its parent.
 --
 SELECT create_database('homeless');
+SET catalog.warehouse = 'relative/path';
 SET catalog.warehouse = '/warehouse';
 SELECT count(create_database(name))
 FROM unnest(ARRAY['Web', 'prod.Web', '"../up"', '".."']) name;

@@ -73,6 +73,16 @@ check_name(char **value, void **extra, GucSource source)
 	return false;
 }
 
+/* The full check of a location comes when one is made from this. */
+static bool
+check_warehouse(char **value, void **extra, GucSource source)
+{
+	if (**value == '\0' || **value == '/' || strstr(*value, ":/") != NULL)
+		return true;
+	GUC_check_errdetail("The value must be an absolute path or a URI.");
+	return false;
+}
+
 static const struct
 {
 	const char *name;
@@ -87,7 +97,7 @@ static const struct
 	{"catalog.default_database", "Database of the names that give none.",
 	 &catalog_default_database, CATALOG_STOCK_DATABASE, PGC_USERSET, check_name},
 	{"catalog.warehouse", "Location of new databases whose catalog has none.",
-	 &catalog_warehouse, "", PGC_SUSET, NULL},
+	 &catalog_warehouse, "", PGC_SUSET, check_warehouse},
 	{"catalog.undrop_retention", "How long a drop can be undone.",
 	 &catalog_undrop_retention, "7 days", PGC_SUSET, check_retention},
 	{"catalog.history_retention", "How long superseded table versions are kept.",

@@ -48,12 +48,12 @@ catalog_acting_role(void)
 	return GetUserId();
 }
 
-/* Does the role hold whatever the grantee does? */
+/* Does the member hold whatever the grantee does? */
 bool
-catalog_role_includes(Oid role, Oid grantee)
+catalog_role_includes(Oid member, Oid grantee)
 {
 	return grantee == CATALOG_PUBLIC_ROLE ||
-		   (OidIsValid(grantee) && has_privs_of_role(role, grantee));
+		   (OidIsValid(grantee) && has_privs_of_role(member, grantee));
 }
 
 bool

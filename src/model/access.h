@@ -9,7 +9,7 @@
 
 extern Oid catalog_acting_role(void);
 extern bool catalog_is_administrator(Oid role);
-extern bool catalog_role_includes(Oid role, Oid grantee);
+extern bool catalog_role_includes(Oid member, Oid grantee);
 extern int catalog_privileges(Oid role, const CatalogObject *object);
 extern bool catalog_has_any_privilege(Oid role);
 extern void catalog_privileges_changed(void);

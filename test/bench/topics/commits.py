@@ -1,9 +1,17 @@
 """Swapping metadata pointers, each client on a table of its own."""
 
-from harness import PER_SECOND, Result, ratio_at_least, require_equal
+from harness import (
+    MILLISECONDS,
+    PER_SECOND,
+    Result,
+    ratio_at_least,
+    ratio_at_most,
+    require_equal,
+)
 
 CLIENTS = 16
 COMMITS_PER_ROUND = 1000
+LONG_HISTORY = 200_000
 
 
 def location(table, version):
@@ -14,7 +22,7 @@ def location(table, version):
     )
 
 
-def run(bench):
+def many_clients(bench):
     db = bench.create_database("commits")
     tables = f"FROM generate_series(0, {CLIENTS - 1}) AS n"
     db.sql(f"""
@@ -51,4 +59,37 @@ def run(bench):
     """)
     require_equal("the tables that took every commit", in_step, CLIENTS)
     work = f"commit_table, {CLIENTS} clients on {CLIENTS} tables"
-    yield Result(work, *rates, PER_SECOND, ratio_at_least(0.45))
+    return Result(work, *rates, PER_SECOND, ratio_at_least(0.45))
+
+
+def long_history(bench):
+    """Each commit is sent twice, so that the history is searched as well."""
+    db = bench.create_database("history")
+    db.sql(f"""
+        SELECT catalog.register_table('bench.t' || n, {location("n", 1)})
+        FROM generate_series(0, 1) AS n;
+        SET synchronous_commit = off;
+        DO $$ BEGIN FOR n IN 1 .. {LONG_HISTORY} LOOP
+            PERFORM catalog.commit_table(
+                'bench.t1', {location(1, "n")}, {location(1, "(n + 1)")});
+            COMMIT;
+        END LOOP; END $$;
+    """)
+    db.settle()
+
+    def side(table, first):
+        old, new = location(table, ":old"), location(table, ":new")
+        commit = f"SELECT catalog.commit_table('bench.t{table}', {old}, {new})"
+        script = f"\\set old :new\n\\set new :new + 1\n{commit};\n{commit}"
+        return lambda number: db.latency(
+            script, COMMITS_PER_ROUND, new=first + number * COMMITS_PER_ROUND
+        )
+
+    times = bench.medians(side(1, LONG_HISTORY + 1), side(0, 1))
+    work = f"Commit and replay, {LONG_HISTORY:,} versions against new"
+    return Result(work, *times, MILLISECONDS, ratio_at_most(1.25))
+
+
+def run(bench):
+    yield many_clients(bench)
+    yield long_history(bench)

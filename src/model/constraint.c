@@ -204,6 +204,14 @@ apply(CatalogTable *table, CatalogAction action, CatalogJson *payload,
 }
 
 static void
+require_constrainable(CatalogTable *table)
+{
+	if (table->type == CATALOG_VIEW)
+		catalog_table_require_hive(table);
+	catalog_require_known_columns(table);
+}
+
+static void
 require_shape(bool condition, const CatalogTable *table,
 			  const CatalogConstraint *constraint, const char *rule)
 {
@@ -235,9 +243,10 @@ with_expression_columns(CatalogTable *table, List *columns, const char *expressi
 static void
 check_own_side(CatalogTable *table, CatalogConstraint *constraint, bool has_reference)
 {
-	bool has_expression =
-		constraint->expression != NULL && *constraint->expression != '\0';
+	bool has_expression;
 
+	constraint->expression = catalog_altered_text(NULL, constraint->expression);
+	has_expression = constraint->expression != NULL;
 	require_shape(has_expression == types[constraint->type].has_expression, table,
 				  constraint,
 				  has_expression ? "takes no expression" : "needs an expression");
@@ -289,8 +298,7 @@ resolve_reference(CatalogTable *table, CatalogConstraint *constraint,
 	List *constraints = catalog_constraints_of(referenced, CATALOG_SEE_CURRENT);
 	ListCell *cell;
 
-	require_shape(referenced->type != CATALOG_VIEW, table, constraint,
-				  "cannot refer to a view");
+	require_constrainable(referenced);
 	foreach(cell, constraints)
 	{
 		CatalogConstraint *key = lfirst(cell);
@@ -357,8 +365,7 @@ catalog_add_constraint(CatalogName name, CatalogConstraint *constraint,
 		open_both(name, *referenced_name, &table, &referenced);
 	else
 		table = catalog_table_open(name, CATALOG_ADD_CONSTRAINT, false);
-	require_shape(table->type != CATALOG_VIEW, table, constraint,
-				  "is impossible: it is a view");
+	require_constrainable(table);
 	check_own_side(table, constraint, referenced != NULL);
 	if (referenced != NULL)
 		resolve_reference(table, constraint, referenced);

@@ -58,6 +58,7 @@ extern bool catalog_drop_constraint(CatalogName name, const char *constraint_nam
 									bool if_exists);
 
 /* dependents.c */
+extern void catalog_require_known_columns(CatalogTable *table);
 extern List *catalog_resolve_columns(CatalogTable *table, List *names);
 extern void catalog_apply_not_null(const CatalogTable *table,
 								   CatalogTableDefinition *definition);
@@ -65,5 +66,6 @@ extern void catalog_dependents_follow_columns(const CatalogTable *table,
 											  const CatalogTableDefinition *before,
 											  const CatalogTableDefinition *after);
 extern void catalog_require_unreferenced(const CatalogTable *table, int64 dropping_id);
+extern void catalog_warn_of_dropped_references(const CatalogTable *table);
 
 #endif /* CATALOG_CONSTRAINT_H */

@@ -15,6 +15,15 @@
 #include "model/statistics.h"
 #include "types/expression.h"
 
+/* A table with a pointer has columns here only if an engine stored them. */
+void
+catalog_require_known_columns(CatalogTable *table)
+{
+	if (table->metadata_location != NULL &&
+		catalog_table_own_descriptor(table)->columns_id == 0)
+		catalog_table_require_hive(table);
+}
+
 /* The table's own spelling of each name.  None may be unknown or repeated. */
 List *
 catalog_resolve_columns(CatalogTable *table, List *names)
@@ -112,6 +121,27 @@ catalog_require_unreferenced(const CatalogTable *table, int64 dropping_id)
 	}
 }
 
+/*
+ * For a table that is undropped, whose foreign keys held nothing meanwhile.  It is
+ * no error, since two tables that refer to each other must come back one by one.
+ */
+void
+catalog_warn_of_dropped_references(const CatalogTable *table)
+{
+	List *rows = catalog_execute(
+		"SELECT constraint_name FROM catalog_internal.constraints"
+		" WHERE table_id = $1 AND (SELECT name_key IS NULL FROM catalog_internal.tables"
+		"  WHERE id = referenced_id) ORDER BY id + 0",
+		catalog_arg_id(table->object.id));
+	ListCell *cell;
+
+	foreach(cell, rows)
+		ereport(WARNING,
+				(errmsg("foreign key \"%s\" of table \"%s\" refers to a dropped table",
+						catalog_next_text(lfirst(cell)), table->object.full_name),
+				 errhint("Undrop that table too, or the key goes when it expires.")));
+}
+
 static void
 follow_in_constraints(const CatalogTable *table, const char *name, char *new_name)
 {
@@ -185,11 +215,19 @@ follow_in_indexes(const CatalogTable *table, const char *name, char *new_name)
 	}
 }
 
+/* A name that comes back in another case is still the same column's. */
 static int
 compare_column_names(const ListCell *a, const ListCell *b)
 {
-	return strcmp(((CatalogColumn *) lfirst(a))->name,
-				  ((CatalogColumn *) lfirst(b))->name);
+	const unsigned char *first = (unsigned char *) ((CatalogColumn *) lfirst(a))->name;
+	const unsigned char *second = (unsigned char *) ((CatalogColumn *) lfirst(b))->name;
+
+	while (*first != '\0' && pg_ascii_tolower(*first) == pg_ascii_tolower(*second))
+	{
+		first++;
+		second++;
+	}
+	return pg_ascii_tolower(*first) - pg_ascii_tolower(*second);
 }
 
 /* The same column after the change; NULL if it is dropped. */

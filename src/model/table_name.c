@@ -179,5 +179,7 @@ catalog_undrop_table(CatalogName name, const CatalogName *new_name)
 	catalog_execute("DELETE FROM catalog_internal.dropped_tables WHERE table_id = $1",
 					catalog_arg_id(table->object.id));
 	catalog_claim_name(&table->object, catalog_table_write_name);
+	catalog_warn_of_dropped_references(table);
+	catalog_note_data_change(table);
 	catalog_change_end(change);
 }

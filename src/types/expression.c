@@ -4,7 +4,8 @@
  *
  * We never evaluate these, so we do not parse them either.  A column is a word,
  * bare or in backticks, outside strings and comments, that is neither called as a
- * function, nor a field after a dot, nor the type of a literal.
+ * function, nor a field after a dot, nor a type or a unit of time.  Columns are
+ * often called "date" or "day", so those are told apart by what is beside them.
  */
 #include "postgres.h"
 
@@ -21,6 +22,12 @@ typedef struct Word
 	const char *end;
 	char *name;
 } Word;
+
+typedef struct Scanner
+{
+	const char *next;
+	bool column_may_follow;
+} Scanner;
 
 static bool
 is_word_byte(char c)
@@ -66,35 +73,62 @@ read_word(const char *p)
 	return (Word){word.start, p, name.data};
 }
 
-/* Finds the next column name at or after *cursor, and moves that past it. */
-static bool
-next_column(const char **cursor, Word *word)
+static const char *
+skip_space(const char *p)
 {
-	const char *p = *cursor;
-	char previous = ' ';
+	while (scanner_isspace(*p))
+		p++;
+	return p;
+}
 
-	while (*p != '\0')
+/* Is it this keyword, and not in backticks? */
+static bool
+is_keyword(const Word *word, const char *keyword)
+{
+	return *word->start != '`' && catalog_same_name(word->name, keyword);
+}
+
+/* Finds the next column name, and moves the scanner past it. */
+static bool
+next_column(Scanner *scanner, Word *word)
+{
+	while (*(scanner->next = skip_space(scanner->next)) != '\0')
 	{
-		const char *end = skip_inert(p);
+		const char *start = scanner->next;
+		const char *end = skip_inert(start);
+		bool is_column = scanner->column_may_follow;
+		char following;
 
 		CHECK_FOR_INTERRUPTS();
-		if (end == p && (*p == '`' || is_word_byte(*p)))
+		if (end > start || (*start != '`' && !is_word_byte(*start)))
 		{
-			const char *next;
+			bool is_comment = end > start && *start != '\'' && *start != '"';
 
-			*word = read_word(p);
-			for (next = end = word->end; scanner_isspace(*next);)
-				next++;
-			if (previous != '.' && *next != '(' && *next != '\'' &&
-				strspn(p, "0123456789") < (size_t) (end - p))
-			{
-				*cursor = end;
-				return true;
-			}
+			/* No column directly follows an operand: INTERVAL '1' day. */
+			if (!is_comment)
+				scanner->column_may_follow = strchr(".)'\"", *start) == NULL;
+			scanner->next = Max(end, start + 1);
+			continue;
 		}
-		if (!scanner_isspace(*p))
-			previous = *p;
-		p = Max(end, p + 1);
+
+		*word = read_word(start);
+		scanner->next = skip_space(word->end);
+		following = *scanner->next;
+		if (start + strspn(start, "0123456789") == word->end)
+		{
+			scanner->column_may_follow = false;
+			continue;
+		}
+
+		/* CAST(x AS date), INTERVAL '1-2' year TO month, extract(day FROM x) */
+		scanner->column_may_follow = !is_keyword(word, "as") && !is_keyword(word, "to");
+		if (following == '(' && is_keyword(word, "extract"))
+		{
+			scanner->next++;
+			scanner->column_may_follow = false;
+		}
+		if (is_column && following != '(' && following != '\'' && following != '"')
+			return true;
 	}
 	return false;
 }
@@ -103,10 +137,11 @@ next_column(const char **cursor, Word *word)
 List *
 catalog_expression_names(const char *expression)
 {
+	Scanner scanner = {expression, true};
 	List *names = NIL;
 	Word word;
 
-	while (next_column(&expression, &word))
+	while (next_column(&scanner, &word))
 		names = lappend(names, word.name);
 	return names;
 }
@@ -116,12 +151,13 @@ char *
 catalog_expression_rename(const char *expression, const char *old_name,
 						  const char *new_name)
 {
+	Scanner scanner = {expression, true};
 	const char *copied = expression;
 	StringInfoData result;
 	Word word;
 
 	initStringInfo(&result);
-	while (next_column(&expression, &word))
+	while (next_column(&scanner, &word))
 	{
 		if (!catalog_same_name(word.name, old_name))
 			continue;

@@ -17,7 +17,7 @@ catalog_sql_add_constraint(PG_FUNCTION_ARGS)
 	CatalogName name = catalog_table_argument(fcinfo);
 	char *referenced = catalog_optional_text(fcinfo, 4);
 	CatalogName referenced_name =
-		referenced ? catalog_name_parse_beside(referenced, name) : name;
+		referenced ? catalog_name_parse(referenced, CATALOG_DEPTH_OBJECT) : name;
 	CatalogConstraint constraint = {.name = catalog_required_text(fcinfo, 1)};
 
 	constraint.type = catalog_constraint_type(catalog_required_text(fcinfo, 2));

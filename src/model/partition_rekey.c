@@ -12,6 +12,12 @@
 #include "model/partition_scan.h"
 #include "model/statistics.h"
 
+typedef struct Rekey
+{
+	CatalogKeySchema *schema;
+	bool has_statistics; /* if not, no partition pays for moving them */
+} Rekey;
+
 /* Gives the partition its new key, and returns whether that is another. */
 static bool
 reencode(CatalogTable *table, CatalogPartition *partition,
@@ -53,27 +59,30 @@ parked(CatalogKey key)
 }
 
 static bool
-delete_old(CatalogTable *table, CatalogPartition *partition, void *schema)
+delete_old(CatalogTable *table, CatalogPartition *partition, void *arg)
 {
+	Rekey *rekey = arg;
 	CatalogPartition rekeyed = *partition;
 
-	if (reencode(table, &rekeyed, schema))
-	{
-		(void) catalog_partitions_delete(table, list_make1(partition));
+	if (!reencode(table, &rekeyed, rekey->schema))
+		return true;
+	(void) catalog_partitions_delete(table, list_make1(partition));
+	if (rekey->has_statistics)
 		catalog_statistics_move_partition(table, partition->key, parked(rekeyed.key));
-	}
 	return true;
 }
 
 static bool
-insert_new(CatalogTable *table, CatalogPartition *partition, void *schema)
+insert_new(CatalogTable *table, CatalogPartition *partition, void *arg)
 {
-	if (reencode(table, partition, schema))
-	{
-		catalog_partitions_insert(table, list_make1(partition));
+	Rekey *rekey = arg;
+
+	if (!reencode(table, partition, rekey->schema))
+		return true;
+	catalog_partitions_insert(table, list_make1(partition));
+	if (rekey->has_statistics)
 		catalog_statistics_move_partition(table, parked(partition->key),
 										  partition->key);
-	}
 	return true;
 }
 
@@ -81,15 +90,18 @@ insert_new(CatalogTable *table, CatalogPartition *partition, void *schema)
 void
 catalog_rekey_partitions(CatalogTable *table, CatalogKeySchema *schema)
 {
+	Rekey rekey = {.schema = schema};
 	CatalogScan *old_rows;
 
 	if (catalog_key_schemas_encode_alike(catalog_table_key_schema(table), schema))
 		return;
 	catalog_partitions_require_current(table);
+	rekey.has_statistics =
+		catalog_statistics_next_key(table, CATALOG_SEE_LATEST, &CATALOG_TABLE_LEVEL);
 
 	/* All old keys go first, since a new one might have the bytes of one of them. */
 	old_rows = catalog_scan_begin(table, NULL, NULL);
-	catalog_scan_visit(catalog_scan_begin(table, NULL, NULL), delete_old, schema);
-	catalog_scan_visit(old_rows, insert_new, schema);
+	catalog_scan_visit(catalog_scan_begin(table, NULL, NULL), delete_old, &rekey);
+	catalog_scan_visit(old_rows, insert_new, &rekey);
 	catalog_chunks_visit(table, rekey_chunk, schema);
 }

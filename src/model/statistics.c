@@ -15,6 +15,7 @@
 #include "base/arrays.h"
 #include "base/text.h"
 #include "model/change.h"
+#include "model/constraint.h"
 #include "model/partition_row.h"
 #include "model/statistics.h"
 #include "types/properties.h"
@@ -105,10 +106,9 @@ write_counts(CatalogTable *table, CatalogPartition *partition, Jsonb *changes)
 	}
 	else
 		/* Merged by the statement, since the table is held only shared. */
-		catalog_execute(
-			"UPDATE catalog_internal.tables"
-			" SET properties = jsonb_strip_nulls(properties || $2) WHERE id = $1",
-			catalog_arg_id(table->object.id), catalog_arg_jsonb(changes));
+		catalog_execute("UPDATE catalog_internal.tables"
+						" SET properties = properties || $2 WHERE id = $1",
+						catalog_arg_id(table->object.id), catalog_arg_jsonb(changes));
 }
 
 /* A count that is CATALOG_UNKNOWN_COUNT stays as it is. */
@@ -151,6 +151,15 @@ engine_name(const char *engine)
 	return catalog_fold(engine);
 }
 
+static CatalogColumn *
+find_column(CatalogTable *table, const char *name)
+{
+	require_statistics_apply(table);
+	catalog_require_known_columns(table);
+	return catalog_definition_column(table->object.full_name,
+									 catalog_table_definition(table), name);
+}
+
 static CatalogJson *
 describe(const CatalogPartition *partition, const CatalogColumn *column,
 		 const char *engine)
@@ -169,8 +178,7 @@ catalog_set_column_statistics(CatalogStatisticsTarget target, Jsonb *source)
 {
 	CatalogTable *table =
 		catalog_table_open(target.name, CATALOG_SET_COLUMN_STATISTICS, false);
-	CatalogColumn *column = catalog_definition_column(
-		table->object.full_name, catalog_table_definition(table), target.column_name);
+	CatalogColumn *column = find_column(table, target.column_name);
 	CatalogColumnStatistics *statistics = catalog_statistics_new(
 		column->name,
 		engine_name(target.engine ? target.engine : CATALOG_DEFAULT_ENGINE));
@@ -179,7 +187,6 @@ catalog_set_column_statistics(CatalogStatisticsTarget target, Jsonb *source)
 	CatalogJson *payload = describe(partition, column, statistics->engine);
 	CatalogChange *change;
 
-	require_statistics_apply(table);
 	catalog_statistics_parse(statistics, column, source);
 	catalog_json_put_jsonb(payload, "statistics", source);
 
@@ -218,7 +225,7 @@ static bool
 drop_counts(const CatalogTable *table, CatalogArg key)
 {
 	return catalog_query(
-			   CATALOG_SEE_LATEST,
+			   CATALOG_SEE_CURRENT,
 			   "WITH p AS (UPDATE catalog_internal.partitions"
 			   "  SET (row_count, file_count, total_bytes, raw_bytes) = (NULL, NULL, NULL, NULL)"
 			   "  WHERE table_id = $1 AND" KEY_OR_ALL
@@ -237,8 +244,10 @@ drop_counts(const CatalogTable *table, CatalogArg key)
 bool
 catalog_drop_statistics(CatalogStatisticsTarget target)
 {
-	CatalogTable *table =
-		catalog_table_open(target.name, CATALOG_DROP_STATISTICS, false);
+	/* For one partition, lock as its setter does, beside the writers of the others. */
+	CatalogTable *table = catalog_table_open(
+		target.name,
+		target.partition ? CATALOG_SET_STATISTICS : CATALOG_DROP_STATISTICS, false);
 	CatalogPartition *partition =
 		target.partition ? catalog_partition_open(table, target.partition) : NULL;
 	CatalogArg key =
@@ -250,9 +259,9 @@ catalog_drop_statistics(CatalogStatisticsTarget target)
 
 	require_statistics_apply(table);
 	if (target.column_name != NULL)
-		column = catalog_definition_column(table->object.full_name,
-										   catalog_table_definition(table),
-										   target.column_name);
+		column = find_column(table, target.column_name);
+	else if (engine == NULL && partition == NULL)
+		catalog_partitions_require_current(table);
 
 	change =
 		catalog_change_begin(CATALOG_DROP_STATISTICS, &table->object,

@@ -16,6 +16,7 @@
 #include "model/grant.h"
 #include "model/listener.h"
 #include "model/maintenance.h"
+#include "model/view.h"
 
 /* Each step returns whether there may be more to do. */
 typedef bool (*MaintenanceStep)(void);
@@ -118,7 +119,8 @@ remove_dead_grants(void)
 }
 
 static const MaintenanceStep steps[] = {remove_expired_table, remove_expired_partitions,
-										trim_history, trim_events, remove_dead_grants};
+										trim_history,		  catalog_fold_stale_marks,
+										trim_events,		  remove_dead_grants};
 
 /* Calls "checkpoint" after each step.  The memory context must outlast that. */
 void

@@ -278,21 +278,6 @@ update_descriptor(CatalogTable *table, const CatalogTableDefinition *definition,
 	return descriptor.id;
 }
 
-/* A new source, query or place for the data is a change to the data. */
-static void
-update_staleness(const CatalogTable *table, const CatalogTableDefinition *definition,
-				 Jsonb *changed)
-{
-	if (catalog_json_get(changed, "sources") != NULL)
-		catalog_view_write_sources(table->object.id, definition->sources);
-	if (table->type == CATALOG_MATERIALIZED_VIEW &&
-		(catalog_json_get(changed, "sources") || catalog_json_get(changed, "queries")))
-		catalog_view_mark_stale(table->object.id);
-	if (table->keys == NIL && table->metadata_location == NULL &&
-		catalog_json_get(changed, "location") != NULL)
-		catalog_note_data_change(table);
-}
-
 /*
  * The table must have been opened for CATALOG_ALTER_TABLE.  Leaves the pointer,
  * and returns whether anything changed.
@@ -318,7 +303,7 @@ catalog_table_redefine(CatalogTable *table, const CatalogTableDefinition *defini
 
 	change = catalog_change_begin(CATALOG_ALTER_TABLE, &table->object, difference);
 	catalog_dependents_follow_columns(table, old, definition);
-	update_staleness(table, definition, changed);
+	catalog_note_redefinition(table, old, definition);
 	descriptor_id = update_descriptor(table, definition, changed);
 	if (table->keys != NIL)
 		catalog_rekey_partitions(table, catalog_key_schema(definition->keys));

@@ -47,16 +47,17 @@ require_type(const CatalogTable *table, bool is_right, const char *wanted)
 						errmsg("\"%s\" is not a %s", table->object.full_name, wanted)));
 }
 
-static bool
-same_columns(List *a, List *b)
+/* By name and type: a comment makes no difference to the rows. */
+bool
+catalog_view_same_columns(List *a, List *b)
 {
 	ListCell *first;
 	ListCell *second;
 
 	forboth(first, a, second, b)
 	{
-		if (strcmp(((CatalogColumn *) lfirst(first))->name,
-				   ((CatalogColumn *) lfirst(second))->name) != 0 ||
+		if (!catalog_same_name(((CatalogColumn *) lfirst(first))->name,
+							   ((CatalogColumn *) lfirst(second))->name) ||
 			strcmp(((CatalogColumn *) lfirst(first))->type,
 				   ((CatalogColumn *) lfirst(second))->type) != 0)
 			return false;
@@ -75,7 +76,7 @@ replace(CatalogTable *view, CatalogTableDefinition *definition,
 				 view->type == definition->type && view->metadata_location == NULL,
 				 definition->type == CATALOG_VIEW ? "view that can be replaced"
 												  : "materialized view");
-	if (same_columns(old->columns, definition->columns))
+	if (catalog_view_same_columns(old->columns, definition->columns))
 		definition->queries =
 			catalog_properties_merge(old->queries, definition->queries);
 	if (options.location == NULL)

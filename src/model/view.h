@@ -28,6 +28,7 @@ typedef struct CatalogViewOptions
 extern void catalog_view_apply(const char *view_name,
 							   CatalogTableDefinition *definition,
 							   CatalogViewOptions options);
+extern bool catalog_view_same_columns(List *a, List *b);
 extern bool catalog_create_view(CatalogName name, CatalogTableType type,
 								CatalogViewOptions options, bool or_replace,
 								bool if_not_exists);
@@ -38,9 +39,12 @@ extern bool catalog_drop_view(CatalogName name, bool if_exists, bool purge);
 extern List *catalog_view_watch(CatalogName view, List *source_names);
 extern void catalog_view_write_sources(int64 view_id, List *sources);
 extern List *catalog_view_sources(const CatalogTable *view);
-extern void catalog_view_mark_stale(int64 view_id);
+extern void catalog_note_redefinition(const CatalogTable *table,
+									  const CatalogTableDefinition *before,
+									  const CatalogTableDefinition *after);
 extern void catalog_note_data_change(const CatalogTable *table);
 extern void catalog_mark_refreshed(CatalogName name);
+extern bool catalog_fold_stale_marks(void);
 
 /* view_temporary.c */
 extern bool catalog_create_temporary_view(CatalogName name, CatalogViewOptions options,

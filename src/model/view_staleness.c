@@ -3,10 +3,9 @@
  *		Knowing whether a materialized view's sources have changed.
  *
  * A change to a source's data leaves a mark against each view of it, and a
- * refresh deletes the marks.  No counter is kept, so writers do not wait for each
- * other.  A writer that finds a mark locks it rather than add another; a refresh
- * skips what is locked, and cannot see what is uncommitted.  Either way a change
- * that commits after the refresh leaves the view stale.
+ * refresh deletes the marks that it sees.  Writers only insert, so they wait for
+ * nobody, and a mark counts exactly if its change commits.  Whatever the refresher's
+ * snapshot misses therefore leaves the view stale.
  *
  * Only tables with is_watched set pay for any of this.
  */
@@ -15,10 +14,14 @@
 #include "access/xact.h"
 
 #include "base/json.h"
+#include "base/text.h"
 #include "model/access.h"
 #include "model/change.h"
 #include "model/lock.h"
 #include "model/view.h"
+
+/* Maintenance lets a view gather this many marks. */
+#define MAX_MARKS 1000
 
 static int
 compare_ids(const ListCell *a, const ListCell *b)
@@ -29,24 +32,29 @@ compare_ids(const ListCell *a, const ListCell *b)
 	return (first > second) - (first < second);
 }
 
-/* Waits for the writers that read the table's row before it was watched. */
+/*
+ * Waits for the source's writers, even if it is watched already: they did not know
+ * of this view, and would leave it no mark.
+ */
 static void
 start_watching(CatalogTable *source)
 {
-	while (source != NULL && !source->is_watched)
-	{
-		int64 id = source->object.id;
+	int64 id = source->object.id;
 
-		if (catalog_lock_object("tables", &source->object.row, id,
-								CATALOG_LOCK_EXCLUSIVE))
-			catalog_execute(
-				"UPDATE catalog_internal.tables SET is_watched = true WHERE id = $1",
-				catalog_arg_id(id));
-		else if (IsolationUsesXactSnapshot())
+	while (
+		!catalog_lock_object("tables", &source->object.row, id, CATALOG_LOCK_EXCLUSIVE))
+	{
+		if (IsolationUsesXactSnapshot())
 			catalog_report_conflict("table", source->object.full_name, NULL);
 		source = (CatalogTable *) catalog_find_id(CATALOG_KIND_TABLE, id,
 												  CATALOG_SEE_CURRENT);
+		if (source == NULL)
+			return;
 	}
+	if (!source->is_watched)
+		catalog_execute(
+			"UPDATE catalog_internal.tables SET is_watched = true WHERE id = $1",
+			catalog_arg_id(id));
 }
 
 /* Returns the sources as a List of CatalogObject, in the order of their ids. */
@@ -90,13 +98,17 @@ catalog_view_watch(CatalogName view, List *source_names)
 	return distinct;
 }
 
-/* The same from what is stored; only ids and full names are set. */
+/*
+ * The same from what is stored; only ids and full names are set.  A dropped source
+ * has no name, which tells it from a new table that has taken that.
+ */
 List *
 catalog_view_sources(const CatalogTable *view)
 {
 	List *rows = catalog_query(
 		view->object.sight,
-		"SELECT source_id, (SELECT full_name FROM catalog_internal.tables WHERE id = source_id)"
+		"SELECT source_id, (SELECT full_name FROM catalog_internal.tables"
+		"  WHERE id = source_id AND name_key IS NOT NULL)"
 		" FROM catalog_internal.view_sources WHERE view_id = $1 ORDER BY source_id + 0",
 		catalog_arg_id(view->object.id));
 	ListCell *cell;
@@ -125,15 +137,12 @@ catalog_view_write_sources(int64 view_id, List *sources)
 						catalog_arg_id(((CatalogObject *) lfirst(cell))->id));
 }
 
-void
-catalog_view_mark_stale(int64 view_id)
+static void
+mark_stale(int64 view_id)
 {
-	catalog_query(CATALOG_SEE_LATEST,
-				  "INSERT INTO catalog_internal.stale_marks (view_id, id)"
-				  " SELECT $1, nextval('catalog_internal.ids') WHERE NOT EXISTS ("
-				  "  SELECT FROM catalog_internal.stale_marks WHERE view_id = $1"
-				  "  LIMIT 1 FOR KEY SHARE SKIP LOCKED)",
-				  catalog_arg_id(view_id));
+	catalog_execute("INSERT INTO catalog_internal.stale_marks (view_id, id)"
+					" VALUES ($1, nextval('catalog_internal.ids'))",
+					catalog_arg_id(view_id));
 }
 
 void
@@ -149,7 +158,63 @@ catalog_note_data_change(const CatalogTable *table)
 		"SELECT view_id FROM catalog_internal.view_sources WHERE source_id = $1",
 		catalog_arg_id(table->object.id));
 	foreach(cell, views)
-		catalog_view_mark_stale(catalog_next_int8(lfirst(cell)));
+		mark_stale(catalog_next_int8(lfirst(cell)));
+}
+
+static bool
+same_sources(List *a, List *b)
+{
+	ListCell *first;
+	ListCell *second;
+
+	forboth(first, a, second, b)
+	{
+		if (compare_ids(first, second) != 0)
+			return false;
+	}
+	return list_length(a) == list_length(b);
+}
+
+/* Adding or removing a translation leaves the view what it was. */
+static bool
+same_query(Jsonb *before, Jsonb *after)
+{
+	List *queries = catalog_json_members(&before->root);
+	bool any_kept = false;
+	ListCell *cell;
+
+	foreach(cell, queries)
+	{
+		CatalogJsonMember *old = lfirst(cell);
+		char *query = catalog_json_get_text(after, old->key);
+
+		if (query != NULL && strcmp(query, catalog_json_scalar_text(&old->value)) != 0)
+			return false;
+		any_kept |= query != NULL;
+	}
+	return any_kept;
+}
+
+/* A new source, query or place for the data is a change to the data. */
+void
+catalog_note_redefinition(const CatalogTable *table,
+						  const CatalogTableDefinition *before,
+						  const CatalogTableDefinition *after)
+{
+	bool moves = !catalog_same_text(before->location, after->location);
+
+	if (table->type == CATALOG_MATERIALIZED_VIEW)
+	{
+		bool new_sources = !same_sources(before->sources, after->sources);
+
+		if (new_sources)
+			catalog_view_write_sources(table->object.id, after->sources);
+		if (new_sources || !same_query(before->queries, after->queries) ||
+			!catalog_view_same_columns(before->columns, after->columns))
+			mark_stale(table->object.id);
+	}
+	if (moves && table->keys == NIL && table->metadata_location == NULL)
+		catalog_note_data_change(table);
 }
 
 /* Views of this view become stale in turn. */
@@ -168,9 +233,32 @@ catalog_mark_refreshed(CatalogName name)
 								  catalog_json_empty());
 	catalog_execute(
 		"WITH marks AS (DELETE FROM catalog_internal.stale_marks"
-		"  WHERE view_id = $1 AND id IN (SELECT id FROM catalog_internal.stale_marks"
-		"   WHERE view_id = $1 FOR UPDATE SKIP LOCKED))"
+		"  WHERE view_id = $1)"
 		" UPDATE catalog_internal.tables SET refreshed_at = now() WHERE id = $1",
 		catalog_arg_id(view->object.id));
 	catalog_change_end(change);
+}
+
+/*
+ * A step of maintenance: replaces the many marks of a view that nobody refreshes
+ * by one.  That is a new one, since a refresher's snapshot might include any that
+ * we kept and miss those that we did not.  A writer may also have marked a view
+ * just as that expired.
+ */
+bool
+catalog_fold_stale_marks(void)
+{
+	catalog_query_bulk(
+		CATALOG_SEE_CURRENT,
+		"WITH crowded AS (SELECT id FROM catalog_internal.tables WHERE id IN ("
+		"  SELECT view_id FROM catalog_internal.stale_marks GROUP BY 1 HAVING count(*) > $1)"
+		"  FOR NO KEY UPDATE SKIP LOCKED),"
+		" gone AS (DELETE FROM catalog_internal.stale_marks WHERE view_id IN (TABLE crowded)"
+		"  OR NOT EXISTS (SELECT FROM catalog_internal.tables t WHERE t.id = view_id)"
+		"  RETURNING view_id)"
+		" INSERT INTO catalog_internal.stale_marks (view_id, id)"
+		" SELECT id, nextval('catalog_internal.ids') FROM crowded"
+		" WHERE id IN (TABLE gone)",
+		catalog_arg_int8(MAX_MARKS));
+	return false;
 }

@@ -126,6 +126,7 @@ catalog_create_temporary_view(CatalogName name, CatalogViewOptions options,
 	CatalogObject *database =
 		catalog_find(CATALOG_KIND_DATABASE, parent, CATALOG_SEE_CURRENT);
 	CatalogObject view = {.kind = CATALOG_KIND_TABLE};
+	Jsonb *old = find_view(name);
 	CatalogJson *json = catalog_json_start();
 
 	if (database == NULL)
@@ -134,7 +135,7 @@ catalog_create_temporary_view(CatalogName name, CatalogViewOptions options,
 	catalog_object_place(&view, database, name.object);
 
 	if (catalog_find(CATALOG_KIND_TABLE, name, CATALOG_SEE_CURRENT) != NULL ||
-		(!or_replace && catalog_is_temporary_view(name)))
+		(!or_replace && old != NULL))
 	{
 		if (!if_not_exists)
 			catalog_report_duplicate(&view);
@@ -146,6 +147,13 @@ catalog_create_temporary_view(CatalogName name, CatalogViewOptions options,
 	catalog_json_put_text(json, "table_name", view.name.object);
 	catalog_json_put_text(json, "full_name", view.full_name);
 	catalog_json_put_int(json, "created_at", GetCurrentTransactionStartTimestamp());
+
+	/* As for any view, other dialects' queries outlast a replacement that fits them. */
+	if (old != NULL && options.columns != NULL &&
+		catalog_view_same_columns(
+			catalog_parse_columns(catalog_json_get_text(old, "columns")),
+			catalog_parse_columns(options.columns)))
+		catalog_json_put_jsonb(json, "queries", catalog_json_get_jsonb(old, "queries"));
 	define(name, catalog_json_finish(json), options);
 	return true;
 }

@@ -231,38 +231,51 @@ names_a_secret(const char *name)
 	return false;
 }
 
+/* The "=" of the first parameter with a suspicious name; NULL if there is none. */
+static const char *
+find_secret_parameter(const char *text)
+{
+	for (const char *equals = strchr(text, '='); equals != NULL;
+		 equals = strchr(equals + 1, '='))
+	{
+		const char *name = equals;
+
+		while (name > text && strchr("?&;/(,=", name[-1]) == NULL)
+			name--;
+		if (names_a_secret(pnstrdup(name, equals - name)))
+			return equals;
+	}
+	return NULL;
+}
+
+static char *
+mask_parameters(const char *text)
+{
+	const char *equals = find_secret_parameter(text);
+
+	return equals ? psprintf("%.*s=" MASK, (int) (equals - text), text) : pstrdup(text);
+}
+
 /*
  * Drivers spell URLs in too many ways, and passwords hold too many kinds of
  * character, to pick a secret out.  So this hides the user information, and all
- * that follows the first parameter with a suspicious name.
+ * that follows the first parameter with a suspicious name.  If an "@" follows that
+ * too, either could be part of a password, and only the scheme is safe to show.
  */
 static char *
 mask_url(const char *url)
 {
 	const char *scheme_end = strstr(url, "://");
-	const char *at;
-	char *shown = pstrdup(url);
+	const char *equals = find_secret_parameter(url);
+	const char *at = strrchr(url, '@');
+	int shown = 0;
 
-	for (char *equals = strchr(shown, '='); equals != NULL;
-		 equals = strchr(equals + 1, '='))
-	{
-		char *name = equals;
-
-		while (name > shown && strchr("?&;/(,=", name[-1]) == NULL)
-			name--;
-		if (names_a_secret(pnstrdup(name, equals - name)))
-		{
-			shown = psprintf("%.*s=" MASK, (int) (equals - shown), shown);
-			break;
-		}
-	}
-
-	at = strrchr(shown, '@');
 	if (at == NULL)
-		return shown;
-	if (scheme_end == NULL || scheme_end - url > at - shown)
-		return psprintf(MASK "%s", at);
-	return psprintf("%.*s://" MASK "%s", (int) (scheme_end - url), url, at);
+		return mask_parameters(url);
+	if (scheme_end != NULL && url + strcspn(url, "@=/") == scheme_end + 1)
+		shown = (int) (scheme_end - url) + 3;
+	return psprintf("%.*s" MASK "%s", shown, url,
+					equals != NULL && equals < at ? "" : mask_parameters(at));
 }
 
 static void
@@ -282,6 +295,8 @@ put_masked(CatalogJson *json, Jsonb *body, const char *field, bool mask_all)
 			value = MASK;
 		else if (strstr(value, "://") != NULL || strncmp(value, "jdbc:", 5) == 0)
 			value = mask_url(value);
+		else
+			value = mask_parameters(value);
 		catalog_json_put_text(json, member->key, value);
 	}
 	catalog_json_end_object(json);

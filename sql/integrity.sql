@@ -17,8 +17,8 @@ RETURNS SETOF record LANGUAGE plpgsql SET search_path = catalog_internal AS $$
 BEGIN
 	EXECUTE statement;
 	RETURN QUERY SELECT c.problem, c.object_name,
-		regexp_replace(c.detail, '(table|descriptor|list|most) \d+', '\1 N')
-	FROM catalog.check_integrity() c ORDER BY 1, 2, 3;
+		regexp_replace(c.detail, '(table|descriptor|list|most|object|up to) \d+', '\1 N')
+	FROM catalog.check_integrity() c ORDER BY 1, 2, c.detail COLLATE "C";
 	RAISE no_data_found;
 EXCEPTION WHEN no_data_found THEN
 	RETURN;
@@ -64,6 +64,40 @@ SELECT * FROM pg_temp.damage($$UPDATE dropped_partitions SET partitions[1].key =
 SELECT * FROM pg_temp.damage('ALTER SEQUENCE ids RESTART');
 SELECT * FROM pg_temp.damage('ALTER SEQUENCE event_order RESTART');
 
+--
+-- Statistics, grants, events and the other objects
+--
+CREATE ROLE regress_grantee;
+SELECT create_table('u', 'b int, c int, d int', 'k int'), add_partition('u', 'k=1'),
+	   set_column_statistics('u', 'c', '{}', 'k=1'), create_index('u', 'i', '{d}'),
+	   add_constraint('u', 'fk', 'foreign key', '{b}', 't', '{a}'),
+	   create_materialized_view('m', 'select 1', 'a int', '{u}'), create_function('f', 'F'),
+	   create_connector('c', 'jdbc', 'url'), grant_privilege('select', 'table', 'u', 'regress_grantee'),
+	   create_listener('l', 'catalog.notify_listener', 'after', scope => 'u', scope_type => 'table') \gset
+SELECT publish_events() \gset
+
+-- References to what is gone
+SELECT * FROM pg_temp.damage('DELETE FROM partitions');
+SELECT * FROM pg_temp.damage($$UPDATE column_statistics SET table_id = 0, key = '';
+	UPDATE constraints SET table_id = 0, referenced_id = 0; UPDATE grants SET object_id = 0;
+	UPDATE listeners SET scope_id = 0; UPDATE view_sources SET view_id = 0;
+	UPDATE definitions SET table_id = 0 WHERE object_type = 'index'$$);
+SELECT * FROM pg_temp.damage($$UPDATE definitions SET catalog_name = 'x'$$);
+SELECT * FROM pg_temp.damage($$UPDATE column_lists SET names = array_fill('x'::text, ARRAY[cardinality(names)])$$);
+
+-- A source whose writers would leave no mark
+SELECT * FROM pg_temp.damage('UPDATE tables SET is_watched = false');
+
+-- An event that is missing at the start or in the middle, and one that is repeated
+SELECT * FROM pg_temp.damage('DELETE FROM events WHERE event_id = 1');
+SELECT * FROM pg_temp.damage('DELETE FROM events WHERE event_id = 3');
+SELECT * FROM pg_temp.damage('UPDATE events SET event_id = 2 WHERE event_id = 3');
+
+-- Ids that the sequence has yet to give
+SELECT * FROM pg_temp.damage('UPDATE constraints SET id = 1000000');
+SELECT * FROM pg_temp.damage('INSERT INTO stale_marks SELECT view_id, 1000000 FROM view_sources');
+
 SELECT * FROM check_integrity();
+DROP ROLE regress_grantee;
 DISCARD TEMP;
 DROP EXTENSION catalog;

@@ -58,6 +58,10 @@ static const Check checks[] = {
 					" FROM catalog_internal.tables t"
 					" LEFT JOIN catalog_internal.dropped_tables d ON d.table_id = t.id"
 					" WHERE (t.name_key IS NULL) = (d.table_id IS NULL)"},
+	{"wrong_state",
+	 "SELECT full_name, 'Its changes do not reach the materialized views that read it.'"
+	 " FROM catalog_internal.tables WHERE NOT is_watched"
+	 "  AND id IN (SELECT source_id FROM catalog_internal.view_sources)"},
 	{"missing_descriptor",
 	 "SELECT t.full_name, format('Storage descriptor %s is missing.', u.descriptor_id)"
 	 " FROM (SELECT id AS table_id, descriptor_id FROM catalog_internal.tables"
@@ -143,6 +147,8 @@ static const Check checks[] = {
 	 "  UNION SELECT max(id) FROM catalog_internal.tables"
 	 "  UNION SELECT max(id) FROM catalog_internal.definitions"
 	 "  UNION SELECT max(id) FROM catalog_internal.grants"
+	 "  UNION SELECT max(id) FROM catalog_internal.constraints"
+	 "  UNION SELECT max(id) FROM catalog_internal.stale_marks"
 	 "  UNION SELECT max(id) FROM catalog_internal.descriptors"
 	 "  UNION SELECT max(id) FROM catalog_internal.column_lists"
 	 "  UNION SELECT max(id) FROM catalog_internal.dropped_partitions) m (id)"

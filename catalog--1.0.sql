@@ -1413,10 +1413,10 @@ COMMENT ON FUNCTION catalog.create_function IS 'define a function, given as a cl
 CREATE FUNCTION catalog.alter_function(
     name text, class_name text = NULL, resources jsonb = NULL, body text = NULL,
     parameters text = NULL, return_type text = NULL, language text = NULL,
-    comment text = NULL, properties jsonb = NULL)
+    comment text = NULL, properties jsonb = NULL, new_name text = NULL)
 RETURNS void
 AS 'MODULE_PATHNAME', 'catalog_sql_alter_function' LANGUAGE c;
-COMMENT ON FUNCTION catalog.alter_function IS 'change a function';
+COMMENT ON FUNCTION catalog.alter_function IS 'change or rename a function';
 
 CREATE FUNCTION catalog.drop_function(name text, if_exists boolean = false)
 RETURNS boolean
@@ -1432,10 +1432,10 @@ COMMENT ON FUNCTION catalog.create_procedure IS 'define a stored procedure';
 
 CREATE FUNCTION catalog.alter_procedure(
     name text, body text = NULL, parameters text = NULL, language text = NULL,
-    comment text = NULL, properties jsonb = NULL)
+    comment text = NULL, properties jsonb = NULL, new_name text = NULL)
 RETURNS void
 AS 'MODULE_PATHNAME', 'catalog_sql_alter_procedure' LANGUAGE c;
-COMMENT ON FUNCTION catalog.alter_procedure IS 'change a stored procedure';
+COMMENT ON FUNCTION catalog.alter_procedure IS 'change or rename a stored procedure';
 
 CREATE FUNCTION catalog.drop_procedure(name text, if_exists boolean = false)
 RETURNS boolean
@@ -1451,10 +1451,10 @@ COMMENT ON FUNCTION catalog.create_connector IS 'define a data connector';
 
 CREATE FUNCTION catalog.alter_connector(
     name text, connector_type text = NULL, url text = NULL, secrets jsonb = NULL,
-    comment text = NULL, properties jsonb = NULL)
+    comment text = NULL, properties jsonb = NULL, new_name text = NULL)
 RETURNS void
 AS 'MODULE_PATHNAME', 'catalog_sql_alter_connector' LANGUAGE c;
-COMMENT ON FUNCTION catalog.alter_connector IS 'change a data connector';
+COMMENT ON FUNCTION catalog.alter_connector IS 'change or rename a data connector';
 
 CREATE FUNCTION catalog.drop_connector(name text, if_exists boolean = false)
 RETURNS boolean
@@ -1469,10 +1469,11 @@ AS 'MODULE_PATHNAME', 'catalog_sql_create_type' LANGUAGE c;
 COMMENT ON FUNCTION catalog.create_type IS 'define a named type';
 
 CREATE FUNCTION catalog.alter_type(
-    name text, data_type text = NULL, comment text = NULL, properties jsonb = NULL)
+    name text, data_type text = NULL, comment text = NULL, properties jsonb = NULL,
+    new_name text = NULL)
 RETURNS void
 AS 'MODULE_PATHNAME', 'catalog_sql_alter_type' LANGUAGE c;
-COMMENT ON FUNCTION catalog.alter_type IS 'change a named type';
+COMMENT ON FUNCTION catalog.alter_type IS 'change or rename a named type';
 
 CREATE FUNCTION catalog.drop_type(name text, if_exists boolean = false)
 RETURNS boolean

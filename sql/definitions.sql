@@ -109,6 +109,33 @@ WHERE CASE WHEN (relnamespace::regnamespace::text, relkind) IN (('catalog', 'v')
 	  THEN pg_temp.holds_a_secret(oid) END;
 
 --
+-- A rename may move a definition.  As a table's, it takes the right to drop that,
+-- and to create at the target.
+--
+SELECT create_database('to'), create_function('d.f', 'F'), create_procedure('d.p', 'call'),
+	   create_type('d.y', 'int'), create_catalog('other') \gset
+SELECT max(event_id) AS seen FROM read_events(0) \gset
+SELECT alter_function('d.f', new_name => 'to.g', comment => 'c'), alter_procedure('d.p', new_name => 'P'),
+	   alter_type('d.y', new_name => 'y'), alter_type('d.y', new_name => 'to.`a.b`'),
+	   alter_connector('c2', new_name => 'two'), alter_connector('two', new_name => 'other.two') \gset
+SELECT event_type, payload FROM read_events(:seen);
+SELECT database_name, function_name, full_name, comment FROM functions ORDER BY 1;
+
+SELECT alter_function('to.g', new_name => 'd.TWICE'); \echo :SQLSTATE
+SELECT alter_function('to.g', new_name => 'nope.g'); \echo :SQLSTATE
+SELECT alter_function('d.f', new_name => 'h'); \echo :SQLSTATE
+
+CREATE ROLE regress_editor;
+SELECT grant_privilege('alter, create', 'database', 'to', 'regress_editor'),
+	   grant_privilege('alter, drop', 'database', 'd', 'regress_editor') \gset
+SET ROLE regress_editor;
+SELECT alter_function('to.g', new_name => 'h'); \echo :SQLSTATE
+SELECT alter_function('d.twice', new_name => 'h'); \echo :SQLSTATE
+RESET ROLE;
+DROP ROLE regress_editor;
+SELECT drop_database('to', cascade => true), drop_procedure('d.p'), drop_connector('other.two');
+
+--
 -- Definitions move with their database, and keep it and their catalog from being empty.
 --
 SELECT drop_table('d.u'), drop_table('d.ice'), create_catalog('far'), rename_database('d', 'far.e'),

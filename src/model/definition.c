@@ -201,17 +201,19 @@ catalog_definition_update(const CatalogDefinition *definition)
 		catalog_arg_jsonb(catalog_body_shown(definition)));
 }
 
-/* For when its database is renamed. */
+/* For when it or its database is renamed. */
 void
 catalog_definition_write_name(const CatalogObject *object)
 {
 	catalog_execute(
 		"UPDATE catalog_internal.definitions SET catalog_id = $2, catalog_name = $3,"
-		"  database_name = $4, full_name = $5, name_key = $6 WHERE id = $1",
+		"  database_name = $4, full_name = $5, name_key = $6, database_id = $7,"
+		"  object_name = $8 WHERE id = $1",
 		catalog_arg_id(object->id), catalog_arg_id(object->catalog_id),
 		catalog_arg_text(object->name.catalog), catalog_arg_text(object->name.database),
 		catalog_arg_text(object->full_name),
-		catalog_arg_text(catalog_name_key(object->name)));
+		catalog_arg_text(catalog_name_key(object->name)),
+		catalog_arg_id(object->database_id), catalog_arg_text(object->name.object));
 }
 
 /* With "replace", the changes apply to an empty body.  Returns whether any did. */
@@ -302,9 +304,49 @@ catalog_create_definition(CatalogDefinitionName name, Jsonb *fields, bool or_rep
 						   name.index_name, opened.table->object.full_name)));
 }
 
+/* The parts left out come from the old name.  A connector has no database. */
+static CatalogName
+new_name_beside(const char *str, CatalogName old)
+{
+	CatalogName name;
+
+	if (old.database != NULL)
+		return catalog_name_parse_beside(str, old);
+	name = catalog_name_parse_beside(str, (CatalogName){old.catalog, old.object, NULL});
+	return (CatalogName){name.catalog, NULL, name.database};
+}
+
+/* Like a table's, it takes the rights to drop and to create.  Returns the full name. */
+static char *
+rename_definition(CatalogDefinitionName name, const char *new_name)
+{
+	CatalogName target = new_name_beside(new_name, subject_name(name));
+	CatalogNamespace *parent = catalog_namespace_open(
+		(CatalogName){target.catalog, target.database, NULL}, types[name.type].create);
+	CatalogObject *object =
+		&open_definition(name, types[name.type].drop, false).definition->object;
+	CatalogObject renamed = *object;
+
+	catalog_object_place(&renamed, &parent->object, target.object);
+	if (strcmp(renamed.full_name, object->full_name) != 0)
+	{
+		CatalogChange *change =
+			catalog_change_begin_rename(types[name.type].alter, object, &renamed);
+
+		catalog_claim_name(&renamed, catalog_definition_write_name);
+		catalog_change_end(change);
+	}
+	return renamed.full_name;
+}
+
+/* Besides fields, the changes may hold a "new_name", except for an index. */
 void
 catalog_alter_definition(CatalogDefinitionName name, Jsonb *changes)
 {
+	char *new_name = catalog_json_get_text(changes, "new_name");
+
+	if (new_name != NULL && name.type != CATALOG_INDEX)
+		name.name = rename_definition(name, new_name);
 	(void) alter(open_definition(name, types[name.type].alter, false), changes, false);
 }
 

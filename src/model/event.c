@@ -121,6 +121,22 @@ catalog_publish_events(void)
 	return number_events();
 }
 
+/*
+ * Where a new reader starts.  One that sees few events also needs this to move
+ * its cursor past the others, or their trimming would look like a loss to it.
+ */
+int64
+catalog_last_event_id(void)
+{
+	if (!catalog_has_any_privilege(catalog_acting_role()))
+		return 0;
+	return catalog_next_int8(catalog_query_row(
+		CATALOG_SEE_LATEST,
+		"SELECT greatest((SELECT max(event_id) FROM catalog_internal.events),"
+		" (SELECT max(trimmed_through) FROM catalog_internal.event_horizon))",
+		CATALOG_NO_ARGS));
+}
+
 static void
 require_untrimmed(int64 after)
 {

@@ -13,6 +13,7 @@ typedef void (*CatalogEventVisitor)(CatalogRow *event, void *arg);
 extern void catalog_event_insert(const CatalogChange *change);
 extern bool catalog_event_is_visible(CatalogObject *subject);
 extern int64 catalog_publish_events(void);
+extern int64 catalog_last_event_id(void);
 extern void catalog_read_events(int64 after, int64 max_rows, CatalogEventVisitor visit,
 								void *arg);
 extern int64 catalog_trim_events(TimestampTz before);

@@ -15,6 +15,7 @@
 
 PG_FUNCTION_INFO_V1(catalog_sql_read_events);
 PG_FUNCTION_INFO_V1(catalog_sql_publish_events);
+PG_FUNCTION_INFO_V1(catalog_sql_last_event_id);
 PG_FUNCTION_INFO_V1(catalog_sql_trim_events);
 PG_FUNCTION_INFO_V1(catalog_sql_create_listener);
 PG_FUNCTION_INFO_V1(catalog_sql_drop_listener);
@@ -47,6 +48,12 @@ Datum
 catalog_sql_publish_events(PG_FUNCTION_ARGS)
 {
 	PG_RETURN_INT64(catalog_publish_events());
+}
+
+Datum
+catalog_sql_last_event_id(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_INT64(catalog_last_event_id());
 }
 
 Datum

@@ -4,17 +4,20 @@ CREATE FUNCTION catalog_internal.may_see_event(catalog_id bigint, database_id bi
 RETURNS boolean
 AS 'MODULE_PATHNAME', 'catalog_sql_may_see_event' LANGUAGE c STABLE COST 100;
 
--- Two branches, so that a condition on event_id can use the index.
-CREATE VIEW catalog.events WITH (security_barrier) AS
+CREATE VIEW catalog_internal.visible_events WITH (security_barrier) AS
+SELECT * FROM catalog_internal.events
+WHERE catalog_internal.may_see_event(catalog_id, database_id, object_id);
+
+-- Two branches, so that a condition on event_id can use the index.  The barrier must
+-- be beneath them: the planner flattens a UNION ALL even in a security_barrier view.
+CREATE VIEW catalog.events AS
 SELECT event_id, transaction_id, event_time, event_type,
        catalog_name, database_name, table_name, actor, payload
-FROM catalog_internal.events
-WHERE event_id > 0 AND catalog_internal.may_see_event(catalog_id, database_id, object_id)
+FROM catalog_internal.visible_events WHERE event_id > 0
 UNION ALL
 SELECT NULL, transaction_id, event_time, event_type,
        catalog_name, database_name, table_name, actor, payload
-FROM catalog_internal.events
-WHERE event_id = 0 AND catalog_internal.may_see_event(catalog_id, database_id, object_id);
+FROM catalog_internal.visible_events WHERE event_id = 0;
 COMMENT ON VIEW catalog.events IS 'the log of changes; event_id is null until an event is published';
 
 CREATE VIEW catalog.listeners WITH (security_barrier) AS
@@ -39,6 +42,11 @@ CREATE FUNCTION catalog.publish_events()
 RETURNS bigint
 AS 'MODULE_PATHNAME', 'catalog_sql_publish_events' LANGUAGE c;
 COMMENT ON FUNCTION catalog.publish_events IS 'number the events that have committed, for read-only readers';
+
+CREATE FUNCTION catalog.last_event_id()
+RETURNS bigint
+AS 'MODULE_PATHNAME', 'catalog_sql_last_event_id' LANGUAGE c STABLE;
+COMMENT ON FUNCTION catalog.last_event_id IS 'the highest id published so far, whoever may see that event';
 
 CREATE FUNCTION catalog.trim_events(older_than interval)
 RETURNS bigint

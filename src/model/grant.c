@@ -61,11 +61,14 @@ read_grants(List *rows)
 	return rows;
 }
 
+/* A role may be named "PUBLIC", and what is meant for it must not go to all. */
 static Oid
 find_role(const char *name)
 {
-	Oid role = catalog_role_find(strcmp(name, "PUBLIC") == 0 ? "public" : name);
+	Oid role = catalog_role_find(name);
 
+	if (!OidIsValid(role) && strcmp(name, "PUBLIC") == 0)
+		return CATALOG_PUBLIC_ROLE;
 	if (!OidIsValid(role))
 		ereport(ERROR, (errcode(ERRCODE_UNDEFINED_OBJECT),
 						errmsg("role \"%s\" does not exist", catalog_excerpt(name))));
@@ -397,8 +400,9 @@ catalog_set_owner(CatalogKind kind, CatalogName name, const char *role_name)
 
 /*
  * For an object whose row is about to be deleted.  Those who could see it must
- * still hear of its last events, so its grants stay until maintenance, and its
- * owner gets one.  No other object will ever have its id.
+ * still hear of its last events, and be able to undrop the tables that it held.
+ * So its grants stay until maintenance, and its owner gets those two privileges.
+ * No other object will ever have its id.
  */
 void
 catalog_grants_retire(int64 object_id, Oid owner)
@@ -409,9 +413,10 @@ catalog_grants_retire(int64 object_id, Oid owner)
 		"  WHERE object_id = $1)"
 		" INSERT INTO catalog_internal.grants (id, object_id, privilege, grantee, grantor,"
 		"  is_grantable, is_delegated, granted_at, retired_at)"
-		" SELECT $2, $1, $3, $4, $4, false, false, now(), now() WHERE $5",
-		catalog_arg_id(object_id), catalog_arg_id(catalog_next_id()),
-		catalog_arg_int4(CATALOG_SELECT), catalog_arg_oid(owner),
+		" SELECT nextval('catalog_internal.ids'), $1, privilege, $4, $4, false, false,"
+		"  now(), now() FROM (VALUES ($2), ($3)) kept (privilege) WHERE $5",
+		catalog_arg_id(object_id), catalog_arg_int4(CATALOG_SELECT),
+		catalog_arg_int4(CATALOG_DROP), catalog_arg_oid(owner),
 		catalog_arg_bool(OidIsValid(owner) && !catalog_is_administrator(owner)));
 	catalog_privileges_changed();
 }

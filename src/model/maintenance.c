@@ -98,8 +98,8 @@ trim_events(void)
 	" SET owner = 0::oid WHERE owner::oid <> 0 AND catalog_internal.role_name(owner) IS NULL"
 
 /*
- * Removes the grants that only old events needed, and every trace of roles that
- * are gone, long before their OIDs could come round again.
+ * Removes the retired grants that no event or dropped table still needs, and every
+ * trace of roles that are gone, long before their OIDs could come round again.
  */
 static bool
 remove_dead_grants(void)
@@ -111,8 +111,19 @@ remove_dead_grants(void)
 		" d AS (UPDATE catalog_internal.definitions" DISOWN "),"
 		" l AS (UPDATE catalog_internal.listeners" DISOWN ")"
 		" DELETE FROM catalog_internal.grants"
-		" WHERE retired_at < $1 OR catalog_internal.role_name(grantee) IS NULL",
+		" WHERE catalog_internal.role_name(grantee) IS NULL OR (retired_at < $1"
+		"  AND object_id NOT IN (SELECT DISTINCT unnest(ARRAY[catalog_id, database_id])"
+		"   FROM catalog_internal.tables WHERE name_key IS NULL))",
 		catalog_arg_time(catalog_retention_start(catalog_event_retention)));
+
+	/* One statement cannot change a row twice. */
+	catalog_query_bulk(
+		CATALOG_SEE_CURRENT,
+		"WITH l AS (UPDATE catalog_internal.listeners SET handler_owner = 0::oid"
+		"  WHERE handler_owner::oid <> 0 AND catalog_internal.role_name(handler_owner) IS NULL)"
+		" UPDATE catalog_internal.grants SET grantor = 0::oid"
+		" WHERE grantor::oid <> 0 AND catalog_internal.role_name(grantor) IS NULL",
+		CATALOG_NO_ARGS);
 	catalog_privileges_changed();
 	catalog_listeners_changed();
 	return false;

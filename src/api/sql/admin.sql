@@ -12,4 +12,4 @@ COMMENT ON FUNCTION catalog.check_integrity IS 'what is wrong with the stored ca
 
 CREATE PROCEDURE catalog.run_maintenance()
 AS 'MODULE_PATHNAME', 'catalog_sql_run_maintenance' LANGUAGE c;
-COMMENT ON PROCEDURE catalog.run_maintenance IS 'remove expired drops and old history';
+COMMENT ON PROCEDURE catalog.run_maintenance IS 'remove expired drops, old history and events, and the grants of dropped roles';

@@ -225,8 +225,15 @@ find_listeners_scope(const char *name_key)
 	int64 id = row ? catalog_next_int8(row) : 0;
 
 	if (id != 0)
-		return catalog_open_id(catalog_kind_from_noun(catalog_next_text(row)), id,
-							   CATALOG_DROP_LISTENER);
+	{
+		CatalogKind kind = catalog_kind_from_noun(catalog_next_text(row));
+		CatalogObject *scope = catalog_find_id(kind, id, CATALOG_SEE_CURRENT);
+
+		/* Only its owners see a scope's listeners. */
+		if (scope == NULL || (scope->privileges & CATALOG_OWN) == 0)
+			return NULL;
+		return catalog_open_id(kind, id, CATALOG_DROP_LISTENER);
+	}
 	if (row != NULL && catalog_is_administrator(catalog_acting_role()))
 		return whole_catalog("drop_listener");
 	return NULL;

@@ -290,15 +290,16 @@ CREATE INDEX ON catalog_internal.definitions (object_name);
 CREATE VIEW catalog_internal.objects AS
 SELECT id, catalog_id, nullif(id, catalog_id) AS database_id, owner, true AS is_live,
        CASE WHEN id = catalog_id THEN 'catalog' ELSE 'database' END AS object_type,
-       catalog_name, database_name, NULL::text COLLATE "C" AS object_name, full_name
+       catalog_name, database_name, NULL::text COLLATE "C" AS object_name,
+       NULL::text COLLATE "C" AS table_name, full_name
 FROM catalog_internal.namespaces
 UNION ALL
 SELECT id, catalog_id, database_id, owner, name_key IS NOT NULL, 'table',
-       catalog_name, database_name, table_name, full_name
+       catalog_name, database_name, table_name, table_name, full_name
 FROM catalog_internal.tables
 UNION ALL
 SELECT id, catalog_id, database_id, owner, table_id IS NULL, object_type,
-       catalog_name, database_name, object_name, full_name
+       catalog_name, database_name, object_name, NULL, full_name
 FROM catalog_internal.definitions;
 
 -- Compressing a large batch with pglz takes longer than storing its partitions.

@@ -30,8 +30,7 @@ RETURNS boolean
 AS 'MODULE_PATHNAME', 'catalog_sql_holds_role' LANGUAGE c STABLE STRICT;
 
 CREATE VIEW catalog.privileges WITH (security_barrier) AS
-SELECT o.object_type, catalog_name, database_name, object_name,
-       CASE o.object_type WHEN 'table' THEN object_name END AS table_name, full_name,
+SELECT o.object_type, catalog_name, database_name, object_name, table_name, full_name,
        catalog_internal.role_name(grantee) AS grantee,
        CASE privilege WHEN 1 THEN 'select' WHEN 2 THEN 'update' WHEN 4 THEN 'alter'
                       WHEN 8 THEN 'drop' WHEN 16 THEN 'create' END AS privilege,

@@ -13,13 +13,14 @@ SELECT catalog_name, database_name, table_name, full_name, q.key, q.value,
 FROM catalog_internal.temporary_views, jsonb_each_text(queries) q;
 COMMENT ON VIEW catalog.views IS 'views, with a row for each dialect';
 
+-- OFFSET 0 keeps the planner from hashing every view's rows for the sake of one.
 CREATE VIEW catalog.materialized_views WITH (security_barrier) AS
 SELECT catalog_name, database_name, table_name, full_name, q.key AS dialect, q.value AS query,
        ARRAY(SELECT (SELECT full_name FROM catalog_internal.visible_tables WHERE id = source_id)
              FROM catalog_internal.view_sources WHERE view_id = t.id ORDER BY 1) AS sources,
-       EXISTS (SELECT FROM catalog_internal.stale_marks WHERE view_id = t.id)
-           OR EXISTS (SELECT FROM catalog_internal.view_sources WHERE view_id = t.id AND NOT EXISTS (
-               SELECT FROM catalog_internal.tables WHERE id = source_id AND name_key IS NOT NULL))
+       EXISTS (SELECT FROM catalog_internal.stale_marks WHERE view_id = t.id OFFSET 0)
+           OR EXISTS (SELECT FROM catalog_internal.view_sources WHERE view_id = t.id
+               AND (SELECT name_key FROM catalog_internal.tables WHERE id = source_id) IS NULL OFFSET 0)
            AS is_stale,
        refreshed_at, format,
        (SELECT location FROM catalog_internal.descriptors d WHERE d.id = t.descriptor_id),

@@ -678,15 +678,16 @@ CREATE INDEX ON catalog_internal.definitions (object_name);
 CREATE VIEW catalog_internal.objects AS
 SELECT id, catalog_id, nullif(id, catalog_id) AS database_id, owner, true AS is_live,
        CASE WHEN id = catalog_id THEN 'catalog' ELSE 'database' END AS object_type,
-       catalog_name, database_name, NULL::text COLLATE "C" AS object_name, full_name
+       catalog_name, database_name, NULL::text COLLATE "C" AS object_name,
+       NULL::text COLLATE "C" AS table_name, full_name
 FROM catalog_internal.namespaces
 UNION ALL
 SELECT id, catalog_id, database_id, owner, name_key IS NOT NULL, 'table',
-       catalog_name, database_name, table_name, full_name
+       catalog_name, database_name, table_name, table_name, full_name
 FROM catalog_internal.tables
 UNION ALL
 SELECT id, catalog_id, database_id, owner, table_id IS NULL, object_type,
-       catalog_name, database_name, object_name, full_name
+       catalog_name, database_name, object_name, NULL, full_name
 FROM catalog_internal.definitions;
 
 -- Compressing a large batch with pglz takes longer than storing its partitions.
@@ -751,8 +752,7 @@ RETURNS boolean
 AS 'MODULE_PATHNAME', 'catalog_sql_holds_role' LANGUAGE c STABLE STRICT;
 
 CREATE VIEW catalog.privileges WITH (security_barrier) AS
-SELECT o.object_type, catalog_name, database_name, object_name,
-       CASE o.object_type WHEN 'table' THEN object_name END AS table_name, full_name,
+SELECT o.object_type, catalog_name, database_name, object_name, table_name, full_name,
        catalog_internal.role_name(grantee) AS grantee,
        CASE privilege WHEN 1 THEN 'select' WHEN 2 THEN 'update' WHEN 4 THEN 'alter'
                       WHEN 8 THEN 'drop' WHEN 16 THEN 'create' END AS privilege,
@@ -1129,17 +1129,20 @@ CREATE FUNCTION catalog_internal.may_see_event(catalog_id bigint, database_id bi
 RETURNS boolean
 AS 'MODULE_PATHNAME', 'catalog_sql_may_see_event' LANGUAGE c STABLE COST 100;
 
--- Two branches, so that a condition on event_id can use the index.
-CREATE VIEW catalog.events WITH (security_barrier) AS
+CREATE VIEW catalog_internal.visible_events WITH (security_barrier) AS
+SELECT * FROM catalog_internal.events
+WHERE catalog_internal.may_see_event(catalog_id, database_id, object_id);
+
+-- Two branches, so that a condition on event_id can use the index.  The barrier must
+-- be beneath them: the planner flattens a UNION ALL even in a security_barrier view.
+CREATE VIEW catalog.events AS
 SELECT event_id, transaction_id, event_time, event_type,
        catalog_name, database_name, table_name, actor, payload
-FROM catalog_internal.events
-WHERE event_id > 0 AND catalog_internal.may_see_event(catalog_id, database_id, object_id)
+FROM catalog_internal.visible_events WHERE event_id > 0
 UNION ALL
 SELECT NULL, transaction_id, event_time, event_type,
        catalog_name, database_name, table_name, actor, payload
-FROM catalog_internal.events
-WHERE event_id = 0 AND catalog_internal.may_see_event(catalog_id, database_id, object_id);
+FROM catalog_internal.visible_events WHERE event_id = 0;
 COMMENT ON VIEW catalog.events IS 'the log of changes; event_id is null until an event is published';
 
 CREATE VIEW catalog.listeners WITH (security_barrier) AS
@@ -1164,6 +1167,11 @@ CREATE FUNCTION catalog.publish_events()
 RETURNS bigint
 AS 'MODULE_PATHNAME', 'catalog_sql_publish_events' LANGUAGE c;
 COMMENT ON FUNCTION catalog.publish_events IS 'number the events that have committed, for read-only readers';
+
+CREATE FUNCTION catalog.last_event_id()
+RETURNS bigint
+AS 'MODULE_PATHNAME', 'catalog_sql_last_event_id' LANGUAGE c STABLE;
+COMMENT ON FUNCTION catalog.last_event_id IS 'the highest id published so far, whoever may see that event';
 
 CREATE FUNCTION catalog.trim_events(older_than interval)
 RETURNS bigint
@@ -1295,13 +1303,14 @@ SELECT catalog_name, database_name, table_name, full_name, q.key, q.value,
 FROM catalog_internal.temporary_views, jsonb_each_text(queries) q;
 COMMENT ON VIEW catalog.views IS 'views, with a row for each dialect';
 
+-- OFFSET 0 keeps the planner from hashing every view's rows for the sake of one.
 CREATE VIEW catalog.materialized_views WITH (security_barrier) AS
 SELECT catalog_name, database_name, table_name, full_name, q.key AS dialect, q.value AS query,
        ARRAY(SELECT (SELECT full_name FROM catalog_internal.visible_tables WHERE id = source_id)
              FROM catalog_internal.view_sources WHERE view_id = t.id ORDER BY 1) AS sources,
-       EXISTS (SELECT FROM catalog_internal.stale_marks WHERE view_id = t.id)
-           OR EXISTS (SELECT FROM catalog_internal.view_sources WHERE view_id = t.id AND NOT EXISTS (
-               SELECT FROM catalog_internal.tables WHERE id = source_id AND name_key IS NOT NULL))
+       EXISTS (SELECT FROM catalog_internal.stale_marks WHERE view_id = t.id OFFSET 0)
+           OR EXISTS (SELECT FROM catalog_internal.view_sources WHERE view_id = t.id
+               AND (SELECT name_key FROM catalog_internal.tables WHERE id = source_id) IS NULL OFFSET 0)
            AS is_stale,
        refreshed_at, format,
        (SELECT location FROM catalog_internal.descriptors d WHERE d.id = t.descriptor_id),
@@ -1515,7 +1524,7 @@ COMMENT ON FUNCTION catalog.check_integrity IS 'what is wrong with the stored ca
 
 CREATE PROCEDURE catalog.run_maintenance()
 AS 'MODULE_PATHNAME', 'catalog_sql_run_maintenance' LANGUAGE c;
-COMMENT ON PROCEDURE catalog.run_maintenance IS 'remove expired drops and old history';
+COMMENT ON PROCEDURE catalog.run_maintenance IS 'remove expired drops, old history and events, and the grants of dropped roles';
 
 -- The tables of Iceberg's JDBC catalog, as writable views
 

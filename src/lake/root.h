@@ -1,0 +1,19 @@
+/*
+ * root.h
+ *		Reaching a location by way of a registered storage root.
+ */
+#ifndef CATALOG_ROOT_H
+#define CATALOG_ROOT_H
+
+#include "model/action.h"
+#include "storage/file.h"
+
+/*
+ * The path of a location beneath a root on which the role holds the privilege,
+ * CATALOG_SELECT or CATALOG_UPDATE; for the latter the root must be writable.
+ * Raises 42501 if there is no such root, and 0A000 for a scheme that we cannot
+ * reach.  Cheap enough to call for every file.
+ */
+extern CatalogPath catalog_path_open(const char *location, Oid role, int privilege);
+
+#endif /* CATALOG_ROOT_H */

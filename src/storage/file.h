@@ -1,0 +1,68 @@
+/*
+ * file.h
+ *		Local files and S3 objects behind one interface.
+ *
+ * Everything here is cancellable, and reports a failure of the store as SQLSTATE
+ * 58030 with the location.  Nothing here checks privileges; see lake/root.h.
+ */
+#ifndef CATALOG_FILE_H
+#define CATALOG_FILE_H
+
+#include "datatype/timestamp.h"
+#include "lib/stringinfo.h"
+
+/* A storage root, with all that is needed to reach it. */
+typedef struct CatalogStore CatalogStore;
+
+/* A file or directory at or beneath a root. */
+typedef struct CatalogPath
+{
+	CatalogStore *store;
+	const char *key;	  /* relative to the root; no slash at either end */
+	const char *location; /* as the user spelt it */
+} CatalogPath;
+
+typedef struct CatalogFile
+{
+	const char *name; /* relative to the directory that is being listed */
+	bool is_directory;
+	int64 size;
+	TimestampTz modified_at;
+} CatalogFile;
+
+/* Returns whether to look inside, if it is given a directory. */
+typedef bool (*CatalogFileVisitor)(const CatalogFile *file, void *arg);
+
+typedef struct CatalogListing
+{
+	int max_depth;		   /* 1 for the directory's own entries; 0 for no limit */
+	bool directories_only; /* spares a stat() of each file */
+	CatalogFileVisitor visit;
+	void *arg;
+} CatalogListing;
+
+extern CatalogPath catalog_path_child(CatalogPath directory, const char *name);
+
+/*
+ * Visits each directory before what it holds, in no other order; on S3, keys imply
+ * their directories.  What the visitor allocates is soon freed.  Returns false if
+ * there is no such directory.  Symbolic links are not followed.
+ */
+extern bool catalog_file_list(CatalogPath directory, const CatalogListing *listing);
+
+/* These two return false if there is no such file. */
+extern bool catalog_file_stat(CatalogPath path, CatalogFile *file);
+extern bool catalog_file_delete(CatalogPath path);
+
+/* A file that is missing or too short is an error, as is one over max_bytes. */
+extern char *catalog_file_read(CatalogPath path, int64 offset, size_t length);
+extern StringInfo catalog_file_read_all(CatalogPath path, size_t max_bytes);
+
+/* Both create missing parents, and are durable when they return. */
+extern void catalog_file_write(CatalogPath path, const char *data, size_t length);
+extern void catalog_file_move(CatalogPath from, CatalogPath to);
+
+/* Removes a directory if it is empty, and returns whether it is gone. */
+extern bool catalog_directory_remove(CatalogPath path);
+
+#endif /* CATALOG_FILE_H */

@@ -13,6 +13,10 @@
  * skip; and that snapshot keeps the linked page from being recycled.  The leaf
  * stays pinned while it is current, which holds VACUUM back from its rows, so
  * that the caller may trust the visibility map.
+ *
+ * A page that we have left may be deleted, and its keys then belong to its right
+ * neighbour.  So a step can reach an entry that sorts before the last one, though
+ * only one that is too new for our snapshot.
  */
 #include "postgres.h"
 
@@ -204,6 +208,10 @@ settle(CatalogIndexCursor *cursor)
 
 			if (entry_table_id(entry) > cursor->table_id)
 				return false;
+
+			/* An earlier table's key space comes this way when its page is deleted. */
+			if (entry_table_id(entry) < cursor->table_id)
+				continue;
 
 			/* A standby's snapshots may still see what the primary marked dead. */
 			if (ItemIdIsDead(PageGetItemId(leaf, cursor->offset)) &&

@@ -220,9 +220,12 @@ catalog_partitions_find(CatalogTable *table, List *sought)
 
 		CHECK_FOR_INTERRUPTS();
 
-		/* Until vacuum, a key has an entry for each time that it was added. */
+		/*
+		 * Until vacuum, a key has an entry for each time that it was added.  Earlier
+		 * keys may turn up among them, unseen by our snapshot; see partition_index.c.
+		 */
 		for (bool more = catalog_index_seek(scan->entries, wanted->key);
-			 more && catalog_key_compare(scan->entries->key, wanted->key) == 0;
+			 more && catalog_key_compare(scan->entries->key, wanted->key) <= 0;
 			 more = catalog_index_step(scan->entries))
 		{
 			if (fetch_row(scan))

@@ -97,3 +97,21 @@ catalog_excerpt(const char *str)
 		return str;
 	return psprintf("%.*s...", pg_mbcliplen(str, length, EXCERPT_BYTES), str);
 }
+
+/*
+ * Like pg_unicode_to_server(), which refuses SQL_ASCII.  We take the text of such
+ * a database to be UTF-8, as partition keys do.
+ */
+void
+catalog_unicode_to_server(pg_wchar code, char *character)
+{
+	unsigned char *bytes = (unsigned char *) character;
+
+	if (GetDatabaseEncoding() == PG_SQL_ASCII)
+	{
+		(void) unicode_to_utf8(code, bytes);
+		bytes[pg_utf_mblen(bytes)] = '\0';
+	}
+	else
+		pg_unicode_to_server(code, bytes);
+}

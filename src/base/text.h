@@ -5,6 +5,7 @@
 #ifndef CATALOG_TEXT_H
 #define CATALOG_TEXT_H
 
+#include "mb/pg_wchar.h"
 #include "nodes/pg_list.h"
 
 extern char *catalog_fold(const char *str);
@@ -14,5 +15,6 @@ extern bool catalog_same_text(const char *a, const char *b);
 extern char *catalog_altered_text(char *current, char *change);
 extern bool catalog_parse_count(const char *str, int64 *count);
 extern const char *catalog_excerpt(const char *str);
+extern void catalog_unicode_to_server(pg_wchar code, char *character);
 
 #endif /* CATALOG_TEXT_H */

@@ -343,7 +343,7 @@ append_escape(StringInfo buf, const char *p)
 		if (!is_valid_unicode_codepoint(code) || is_utf16_surrogate_first(code) ||
 			is_utf16_surrogate_second(code))
 			return 0;
-		pg_unicode_to_server(code, (unsigned char *) character);
+		catalog_unicode_to_server(code, character);
 		appendStringInfoString(buf, character);
 		return length;
 	}

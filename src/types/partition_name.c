@@ -86,7 +86,7 @@ read_escape(NameParser *parser)
 		char character[MAX_UNICODE_EQUIVALENT_STRING + 1];
 		int length;
 
-		pg_unicode_to_server(code, (unsigned char *) character);
+		catalog_unicode_to_server(code, character);
 		length = (int) strlen(character);
 		memcpy(parser->out, character, length);
 		parser->out += length;

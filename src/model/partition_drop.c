@@ -139,9 +139,8 @@ catalog_drop_matching_partitions(CatalogName name, const char *filter, bool purg
 {
 	CatalogTable *table = open_for_drop(name, purge);
 	int64 count = 0;
-	List *rest = drop_full_batches(
-		table, catalog_filter_compile(filter, catalog_table_key_schema(table)), purge,
-		&count);
+	List *rest =
+		drop_full_batches(table, catalog_table_filter(table, filter), purge, &count);
 
 	return count + drop_batch(table, rest, NIL, purge);
 }
@@ -152,8 +151,7 @@ catalog_replace_partitions(CatalogName name, const char *source,
 						   const CatalogPartitionBatch *batch)
 {
 	CatalogTable *table = catalog_table_open(name, CATALOG_REPLACE_PARTITIONS, false);
-	CatalogFilter *filter =
-		catalog_filter_compile(source, catalog_table_key_schema(table));
+	CatalogFilter *filter = catalog_table_filter(table, source);
 	List *added = catalog_partitions_prepare(table, batch, false);
 	CatalogChange *change = NULL;
 	int64 dropped = 0;

@@ -124,7 +124,7 @@ catalog_undrop_partitions(CatalogName name, const char *filter)
 					   .hcxt = CurrentMemoryContext};
 	Undrop undrop = {.key_context = CurrentMemoryContext};
 
-	undrop.filter = catalog_filter_compile(filter, catalog_table_key_schema(table));
+	undrop.filter = catalog_table_filter(table, filter);
 	undrop.restored =
 		hash_create("catalog undrop", 1024, &control,
 					HASH_ELEM | HASH_FUNCTION | HASH_COMPARE | HASH_CONTEXT);

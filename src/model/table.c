@@ -6,6 +6,7 @@
 
 #include "utils/fmgroids.h"
 
+#include "base/error.h"
 #include "base/row.h"
 #include "model/table.h"
 #include "model/view.h"
@@ -134,6 +135,20 @@ catalog_table_key_schema(CatalogTable *table)
 		MemoryContextSwitchTo(previous);
 	}
 	return table->key_schema;
+}
+
+/* Compiles a filter over the table's partitions.  Its errors name the table. */
+CatalogFilter *
+catalog_table_filter(CatalogTable *table, const char *source)
+{
+	CatalogKeySchema *schema = catalog_table_key_schema(table);
+	CatalogFilter *filter;
+	CatalogSubject subject;
+
+	catalog_subject_begin(&subject, "filter on table", table->object.full_name);
+	filter = catalog_filter_compile(source, schema);
+	catalog_subject_end(&subject);
+	return filter;
 }
 
 /* Most tables have only their own descriptor, and so never pay for a hash table. */

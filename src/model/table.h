@@ -9,6 +9,7 @@
 
 #include "model/descriptor.h"
 #include "model/namespace.h"
+#include "types/filter.h"
 #include "types/key.h"
 
 typedef enum CatalogTableType
@@ -80,6 +81,7 @@ extern CatalogObject *catalog_table_fetch(CatalogKind kind, const char *name_key
 extern const char *catalog_table_type_name(CatalogTableType type);
 extern Jsonb *catalog_table_properties(CatalogTable *table);
 extern CatalogKeySchema *catalog_table_key_schema(CatalogTable *table);
+extern CatalogFilter *catalog_table_filter(CatalogTable *table, const char *source);
 extern CatalogDescriptor *catalog_table_descriptor(CatalogTable *table, int64 id);
 extern List *catalog_table_columns(CatalogTable *table);
 extern CatalogTableDefinition *catalog_table_definition(CatalogTable *table);

@@ -117,12 +117,12 @@ catalog_optional_flag(FunctionCallInfo fcinfo, int n)
 CatalogFilter *
 catalog_filter_argument(FunctionCallInfo fcinfo, int n, CatalogTable *table)
 {
-	CatalogKeySchema *schema = catalog_table_key_schema(table);
 	char *source = catalog_optional_text(fcinfo, n);
 
+	(void) catalog_table_key_schema(table);
 	if (source == NULL || source[strspn(source, " \t\r\n")] == '\0')
 		return NULL;
-	return catalog_filter_compile(source, schema);
+	return catalog_table_filter(table, source);
 }
 
 /*

@@ -19,6 +19,7 @@
 #include "utils/guc.h"
 #include "utils/hsearch.h"
 #include "utils/lsyscache.h"
+#include "utils/memutils.h"
 #include "utils/snapmgr.h"
 #include "utils/syscache.h"
 
@@ -26,6 +27,7 @@
 
 #define PRIVATE_SCHEMA "catalog_internal"
 #define SAFE_SEARCH_PATH "pg_catalog, pg_temp"
+#define ROWS_PER_FETCH 100
 
 /* Plans are found by the address of their SQL, which is always a literal. */
 typedef struct KeptPlan
@@ -248,4 +250,65 @@ catalog_run(const CatalogStatement *statement)
 	rows = copy_rows(context);
 	SPI_finish();
 	return rows;
+}
+
+static Portal
+open_cursor(const CatalogStatement *statement)
+{
+	Datum *values = palloc(statement->nargs * sizeof(Datum));
+	char *nulls = palloc(statement->nargs);
+
+	for (int i = 0; i < statement->nargs; i++)
+	{
+		values[i] = statement->args[i].value;
+		nulls[i] = statement->args[i].isnull ? 'n' : ' ';
+	}
+	pin_setting("jit", "off");
+	pin_setting("enable_seqscan", "off");
+	return SPI_cursor_open(NULL, kept_plan(statement), values, nulls, true);
+}
+
+/*
+ * Use catalog_query_each() rather than this.  The visitor runs between fetches,
+ * as the caller, and so may check privileges and run statements of its own.
+ */
+void
+catalog_stream(const CatalogStatement *statement, CatalogRowVisitor visit, void *arg)
+{
+	Portal cursor = NULL;
+	MemoryContext batch;
+	MemoryContext scratch;
+	List *rows;
+
+	SPI_connect();
+	batch = AllocSetContextCreate(CurrentMemoryContext, "catalog rows",
+								  ALLOCSET_DEFAULT_SIZES);
+	scratch = AllocSetContextCreate(CurrentMemoryContext, "catalog row",
+									ALLOCSET_DEFAULT_SIZES);
+	do
+	{
+		CatalogCaller caller = catalog_become_owner();
+		ListCell *cell;
+
+		if (cursor == NULL)
+			cursor = open_cursor(statement);
+		SPI_cursor_fetch(cursor, true, ROWS_PER_FETCH);
+		catalog_restore_caller(caller);
+
+		MemoryContextReset(batch);
+		rows = copy_rows(batch);
+		SPI_freetuptable(SPI_tuptable);
+		foreach(cell, rows)
+		{
+			MemoryContext previous = MemoryContextSwitchTo(scratch);
+
+			CHECK_FOR_INTERRUPTS();
+			visit(lfirst(cell), arg);
+			MemoryContextSwitchTo(previous);
+			MemoryContextReset(scratch);
+		}
+	} while (list_length(rows) == ROWS_PER_FETCH);
+
+	SPI_cursor_close(cursor);
+	SPI_finish();
 }

@@ -71,6 +71,19 @@ extern List *catalog_run(const CatalogStatement *statement);
 									lengthof(((CatalogArg[]){__VA_ARGS__})),           \
 									(CatalogArg[]){__VA_ARGS__}, role})
 
+/* What a visitor allocates is freed soon after it returns. */
+typedef void (*CatalogRowVisitor)(CatalogRow *row, void *arg);
+
+extern void catalog_stream(const CatalogStatement *statement, CatalogRowVisitor visit,
+						   void *arg);
+
+/* For a reader whose result may be of any size. */
+#define catalog_query_each(visit, arg, sql, ...)                                       \
+	catalog_stream(&(CatalogStatement){"" sql, CATALOG_SEE_STATEMENT, false,           \
+									   lengthof(((CatalogArg[]){__VA_ARGS__})),        \
+									   (CatalogArg[]){__VA_ARGS__}, InvalidOid},       \
+				   visit, arg)
+
 /* C wants at least one variable argument. */
 #define CATALOG_NO_ARGS catalog_arg_null(BOOLOID)
 

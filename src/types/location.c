@@ -13,8 +13,10 @@
  */
 #include "postgres.h"
 
+#include "catalog/pg_type_d.h"
 #include "utils/builtins.h"
 
+#include "base/arrays.h"
 #include "base/compat.h"
 #include "base/limits.h"
 #include "base/text.h"
@@ -250,6 +252,25 @@ catalog_location_rebase(const char *location, const char *old_prefix,
 	}
 	catalog_location_check_length(moved);
 	return strcmp(moved, location) != 0 ? moved : NULL;
+}
+
+/* The index keys of a canonical location and of its ancestors, as a bytea[]. */
+Datum
+catalog_location_ancestor_keys(const char *canonical)
+{
+	Datum *keys = palloc(strlen(canonical) * sizeof(Datum));
+	int count = 0;
+
+	for (const char *slash = path_start(canonical); slash != NULL;
+		 slash = strchr(slash + 1, '/'))
+	{
+		int length = (int) Min(slash + 1 - canonical, LOCATION_KEY_BYTES);
+
+		keys[count++] = PointerGetDatum(cstring_to_text_with_len(canonical, length));
+		if (length == LOCATION_KEY_BYTES)
+			break;
+	}
+	return PointerGetDatum(catalog_make_array(keys, NULL, count, BYTEAOID));
 }
 
 /* What indexes on locations hold.  A match must be checked on the whole text. */

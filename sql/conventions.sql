@@ -197,6 +197,9 @@ SELECT DISTINCT message FROM members, pg_temp.attempt('TABLE ' || identity)
 WHERE type = 'view' AND schema = 'catalog';
 SELECT count_partitions('t'), table_exists('t'), (get_database('default')).location,
 	   (SELECT count(*) FROM get_partitions('t')), (SELECT count(*) FROM check_integrity()) AS problems;
+SELECT EXISTS (SELECT FROM describe('t')) AS described, EXISTS (SELECT FROM search('t')) AS found,
+	   EXISTS (SELECT FROM location_owner('/d/t')) AS owned,
+	   EXISTS (SELECT FROM partition_gaps('t', 'k', since => '0')) AS gaps;
 
 -- Nor did any of that take a transaction id, which a standby could not give.
 SELECT pg_current_xact_id_if_assigned() IS NULL AS none_assigned;

@@ -150,6 +150,22 @@ INSERT INTO entries VALUES
 	('alter_index', $$'d.t', 'i', comment => 'x'$$, 'alter table d.t'),
 	('drop_index', $$'d.t', 'i'$$, 'alter table d.t'),
 
+	('describe', $$'d.t'$$, 'select table d.t'),
+	('describe', $$'d.t', partition => 'k=1'$$, 'select table d.t'),
+	('describe', $$'d'$$, 'select database d'),
+	('describe', $$'c', 'connector'$$, 'select connector c'),
+	('search', $$'*'$$, 'select table d.t'),
+	('search', $$'*', 'connector'$$, 'select connector c'),
+	('get_function', $$'d.f'$$, 'select function d.f'),
+	('function_exists', $$'d.f'$$, 'select function d.f'),
+	('default_catalog', NULL, 'nothing'),
+	('default_database', NULL, 'nothing'),
+	('table_summary', NULL, 'select table d.t'),
+	('database_summary', NULL, 'select database d'),
+	('location_overlaps', NULL, 'select table d.ext, select table d.nested'),
+	('location_owner', $$'/d/t/k=1/file'$$, 'select table d.t'),
+	('partition_gaps', $$'d.t', 'k', since => '0'$$, 'select table d.t'),
+
 	('privileges', $$grantee = 'regress_other'$$, 'own table d.t'),
 	('has_privilege', $$'alter', 'table', 'd.t'$$, 'alter table d.t'),
 	('grant_privilege', $$'drop', 'table', 'd.t', 'regress_other'$$, 'own table d.t'),
@@ -181,7 +197,8 @@ CREATE PROCEDURE create_fixture() LANGUAGE sql AS $$
 		   set_statistics('d.t', row_count => 1),
 		   set_column_statistics('d.t', 'a', '{"min": 1}', 'k=1'),
 		   add_constraint('d.t', 'pk', 'primary key', '{a}'), create_index('d.t', 'i', '{a}');
-	SELECT create_table('d.ext', 'a int', location => '/ext');
+	SELECT create_table('d.ext', 'a int', location => '/ext'),
+		   create_table('d.nested', 'a int', location => '/ext/nested');
 	SELECT create_table('d.gone', 'a int'), drop_table('d.gone');
 	SELECT register_table('d.ice', 'v1'), commit_table('d.ice', 'v1', 'v2');
 	SELECT create_view('d.v', 'SELECT 1', 'a int'),

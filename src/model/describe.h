@@ -15,7 +15,7 @@ typedef struct CatalogFact
 	const char *comment; /* or NULL */
 } CatalogFact;
 
-extern List *catalog_describe(const char *name, const char *object_type,
+extern List *catalog_describe(const char *str, const char *object_type,
 							  const char *partition);
 
 #endif /* CATALOG_DESCRIBE_H */

@@ -78,7 +78,8 @@ report(Search *search, const char *matched, const char *item, const char *value)
 static bool
 wants_type(const Search *search, const char *object_type)
 {
-	return search->object_type == NULL || strcmp(search->object_type, object_type) == 0;
+	return search->object_type == NULL ||
+		   catalog_same_text(search->object_type, object_type);
 }
 
 /* Reads the columns with which each query here starts.  False to pass it over. */

@@ -31,6 +31,7 @@ SELECT drop_partitions('sales.orders', filter => $$dt = '2026-01-02'$$);
 
 SELECT create_table('hours', 'line string', 'hour int', format => 'textfile', location => '/logs');
 SELECT add_partitions('hours', ARRAY['hour=7', 'hour=07', 'hour=-1']);
+SELECT create_table('inside_clicks', 'line string', location => 's3://lake/clicks/inside');
 
 -- Pointers, with history.
 SELECT register_table('sales.clicks', 's3://lake/clicks/metadata/1.json');

@@ -11,7 +11,7 @@ use PostgreSQL::Test::Utils;
 use Test::More;
 
 our @EXPORT_OK = qw(start_node start_catalog load relations contents
-  is_sound sqlstate run_clients start_psql);
+  is_sound sqlstate run_clients start_psql manual_page);
 
 # A running server, with any further lines for its postgresql.conf.
 sub start_node
@@ -46,6 +46,15 @@ sub load
 		slurp_file("$FindBin::RealBin/data/$file"));
 }
 
+# The text of a page in docs/, which tools/run-tests copies to beside t/.
+sub manual_page
+{
+	my ($name) = @_;
+	my ($path) = grep { -f } map { "$FindBin::RealBin/$_/docs/$name" } '..', '../..';
+
+	return slurp_file($path);
+}
+
 # The names of a schema's relations of one kind, as pg_class.relkind gives it.
 sub relations
 {
@@ -63,8 +72,15 @@ sub contents
 	my ($node, $database, @relations) = @_;
 	my %rows;
 
-	$rows{$_} = $node->safe_psql($database, "SELECT r::text FROM $_ r ORDER BY 1")
-	  for @relations;
+	for my $relation (@relations)
+	{
+		# An age depends on when it is read.
+		my $row =
+		  $relation =~ /_summary$/ ? "to_jsonb(r) - 'newest_partition_age'" : 'r::text';
+
+		$rows{$relation} =
+		  $node->safe_psql($database, "SELECT $row FROM $relation r ORDER BY 1");
+	}
 	return \%rows;
 }
 

@@ -114,6 +114,11 @@ extern void catalog_add_columns(CatalogName name, List *columns);
 extern void catalog_drop_column(CatalogName name, const char *column_name);
 extern void catalog_alter_column(CatalogName name, const char *column_name,
 								 CatalogColumn changes);
+extern void catalog_set_column_nullable(CatalogName name, const char *column_name,
+										bool nullable);
+extern void catalog_move_column(CatalogName name, const char *column_name,
+								const char *after);
+extern void catalog_replace_columns(CatalogName name, List *columns);
 
 /* table_name.c */
 extern void catalog_table_write_name(const CatalogObject *table);

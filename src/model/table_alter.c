@@ -4,6 +4,8 @@
  */
 #include "postgres.h"
 
+#include "miscadmin.h"
+
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
@@ -287,5 +289,69 @@ catalog_alter_column(CatalogName name, const char *column_name, CatalogColumn ch
 			check_key_type(table->object.full_name, column);
 	}
 	column->comment = catalog_altered_text(column->comment, changes.comment);
+	(void) catalog_table_redefine(table, definition);
+}
+
+void
+catalog_set_column_nullable(CatalogName name, const char *column_name, bool nullable)
+{
+	CatalogTable *table = open_hive_table(name);
+	CatalogTableDefinition *definition = catalog_table_definition(table);
+	CatalogTableDefinition data_columns = {.columns = definition->columns};
+
+	catalog_definition_column(table->object.full_name, &data_columns, column_name)
+		->nullable = nullable;
+	(void) catalog_table_redefine(table, definition);
+}
+
+/* Puts a column after another, or first if that is NULL.  Keys cannot move. */
+void
+catalog_move_column(CatalogName name, const char *column_name, const char *after)
+{
+	CatalogTable *table = open_hive_table(name);
+	CatalogTableDefinition *definition = catalog_table_definition(table);
+	CatalogTableDefinition others = {.columns = definition->columns};
+	CatalogColumn *column =
+		catalog_definition_column(table->object.full_name, &others, column_name);
+	int position = 0;
+
+	others.columns = list_delete_ptr(others.columns, column);
+	if (after != NULL)
+	{
+		CatalogColumn *previous =
+			catalog_definition_column(table->object.full_name, &others, after);
+
+		while (list_nth(others.columns, position++) != previous)
+			;
+	}
+	definition->columns = list_insert_nth(others.columns, position, column);
+	(void) catalog_table_redefine(table, definition);
+}
+
+/* Columns are matched by name, and what binds dropping or altering one holds here. */
+void
+catalog_replace_columns(CatalogName name, List *columns)
+{
+	CatalogTable *table = open_hive_table(name);
+	CatalogTableDefinition *definition = catalog_table_definition(table);
+	List *layout_columns = catalog_format_columns(definition->storage);
+	ListCell *cell;
+
+	require_columns(table->object.full_name, columns);
+	check_distinct_names(table->object.full_name,
+						 list_concat_copy(columns, definition->keys));
+	foreach(cell, definition->columns)
+	{
+		CatalogColumn *old = lfirst(cell);
+		CatalogColumn *kept = catalog_find_column(columns, old->name);
+
+		CHECK_FOR_INTERRUPTS();
+		if (kept != NULL)
+			widen_column(table, old, kept->type);
+		else if (catalog_find_name(layout_columns, old->name) != NULL)
+			catalog_report_column_in_use(
+				table, old->name, "The table is bucketed, sorted or skewed by it.");
+	}
+	definition->columns = columns;
 	(void) catalog_table_redefine(table, definition);
 }

@@ -244,8 +244,8 @@ has_raw_prefix(const char *literal)
 }
 
 /* Consumes a string literal without working out its value. */
-static bool
-require_string(CatalogScanner *scanner)
+bool
+catalog_require_string(CatalogScanner *scanner)
 {
 	const char *start = scanner->next;
 	bool raw = has_raw_prefix(start);
@@ -278,7 +278,7 @@ catalog_scan_field_options(CatalogScanner *scanner, CatalogFieldOptions *options
 		else if (!options->comment && catalog_scan_keyword(scanner, "comment"))
 		{
 			options->comment = scanner->next;
-			if (!require_string(scanner))
+			if (!catalog_require_string(scanner))
 				return false;
 		}
 		else

@@ -40,6 +40,7 @@ extern bool catalog_require_symbol(CatalogScanner *scanner, char symbol);
 extern bool catalog_require_keyword(CatalogScanner *scanner, const char *keyword);
 extern bool catalog_require_integer(CatalogScanner *scanner, const char *what, int max,
 									int *value);
+extern bool catalog_require_string(CatalogScanner *scanner);
 extern char *catalog_require_identifier(CatalogScanner *scanner, const char *what);
 
 extern bool catalog_scan_field_options(CatalogScanner *scanner,

@@ -86,6 +86,7 @@ INSERT INTO calls VALUES
 	('commit_tables', ARRAY['[{"name": "ice", "expected": "v1", "metadata_location": "v2"}]'], NULL),
 	('rollback_table', '{ice,1}', NULL),
 	('relocate', '{/d,/e}', NULL),
+	('execute', '{DROP TABLE t}', NULL),
 	('grant_privilege', '{update,table,t,regress_grantee}', NULL),
 	('revoke_privilege', '{select,table,t,regress_grantee}', NULL),
 	('set_owner', '{table,t,regress_grantee}', NULL),

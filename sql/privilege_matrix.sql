@@ -184,6 +184,14 @@ INSERT INTO entries VALUES
 	('drop_listener', $$'on_t'$$, 'own table d.t'),
 	('drop_listener', $$'on_all'$$, 'administrator'),
 
+	('show_create_table', $$'d.t'$$, 'select table d.t'),
+	('execute', $$'DESCRIBE EXTENDED d.t'$$, 'select table d.t'),
+	('execute', $$'SHOW PARTITIONS d.t'$$, 'select table d.t'),
+	('execute', $$'CREATE TABLE d.new LIKE d.t'$$, 'select table d.t, create database d'),
+	('execute', $$'ALTER TABLE d.t REPLACE COLUMNS (a int, z int)'$$, 'alter table d.t'),
+	('execute', $$'ALTER TABLE d.t ALTER COLUMN b FIRST'$$, 'alter table d.t'),
+	('execute', $$'ALTER TABLE d.t DROP PARTITION (k < 9)'$$, 'update table d.t'),
+
 	('relocate', $$'/d', '/e'$$, 'administrator'),
 	('relocate', $$'/d', '/e', dry_run => true$$, 'administrator'),
 	('check_integrity', NULL, 'administrator'),

@@ -5,7 +5,6 @@
 #include "postgres.h"
 
 #include "api/ddl/statements.h"
-#include "base/text.h"
 
 /* What ends the expression after DEFAULT. */
 #define AFTER_DEFAULT                                                                  \
@@ -74,7 +73,8 @@ read_constraint(CatalogDdl *ddl, char *column)
 	constraint->type = word ? word->type : CATALOG_FOREIGN_KEY;
 
 	if (constraint->type != CATALOG_CHECK)
-		constraint->columns = column ? list_make1(column) : catalog_ddl_identifiers(ddl);
+		constraint->columns =
+			column ? list_make1(column) : catalog_ddl_identifiers(ddl);
 	if (constraint->type == CATALOG_DEFAULT && column != NULL)
 		constraint->expression = catalog_ddl_text_until(ddl, AFTER_DEFAULT, "a value");
 	else if (constraint->type == CATALOG_DEFAULT || constraint->type == CATALOG_CHECK)
@@ -121,7 +121,8 @@ catalog_ddl_add_constraints(CatalogName name, List *constraints)
 	{
 		CatalogDdlConstraint *item = lfirst(cell);
 
-		(void) catalog_add_constraint(name, &item->constraint, &item->referenced, false);
+		(void) catalog_add_constraint(name, &item->constraint, &item->referenced,
+									  false);
 	}
 }
 
@@ -245,20 +246,17 @@ catalog_ddl_replace_columns(CatalogDdl *ddl, CatalogDdlTarget target)
 }
 
 /*
- * Is Hive's "new_name type" next, rather than one of Spark's actions?  A column
- * may well be renamed to "type" or "comment", or be put after one called "date".
+ * Is Hive's "new_name type" next, rather than one of Spark's actions?  After TYPE
+ * or AFTER it could be either, and is read as Spark reads it.
  */
 static bool
-at_column_definition(const CatalogDdl *ddl, const char *old_name)
+at_column_definition(const CatalogDdl *ddl)
 {
 	CatalogDdl ahead = *ddl;
 
-	if (!catalog_ddl_accept(&ahead, "type|comment|first|after|set|drop"))
-		return true;
-	if (catalog_ddl_peek(ddl, "type|after") &&
-		!(catalog_same_name(old_name, "type") && catalog_ddl_peek(ddl, "type")))
-		return false;
-	return catalog_scan_type(&ahead.scanner) != NULL;
+	if (catalog_ddl_accept(&ahead, "comment|first|set|drop"))
+		return catalog_scan_type(&ahead.scanner) != NULL;
+	return !catalog_ddl_peek(ddl, "type|after");
 }
 
 /* old new type ..., as in Hive, or name TYPE type and the like, as in Spark. */
@@ -273,7 +271,7 @@ catalog_ddl_change_column(CatalogDdl *ddl, CatalogDdlTarget target)
 
 	if (catalog_ddl_peek(ddl, "."))
 		catalog_ddl_refuse("changing a nested field", "Give the column's whole type.");
-	if (at_column_definition(ddl, name))
+	if (at_column_definition(ddl))
 		changes = *catalog_ddl_column(ddl, &constraints);
 	else
 	{
@@ -361,5 +359,6 @@ catalog_ddl_comment_on_column(CatalogDdl *ddl)
 	changes.comment = catalog_ddl_new_comment(ddl);
 
 	table = catalog_ddl_open(pnstrdup(start, last_dot - start));
-	catalog_alter_column(catalog_ddl_name(&table, CATALOG_DEPTH_OBJECT), column, changes);
+	catalog_alter_column(catalog_ddl_name(&table, CATALOG_DEPTH_OBJECT), column,
+						 changes);
 }

@@ -252,8 +252,9 @@ static const char *
 provider_format(const char *provider)
 {
 	static const char *const formats[][2] = {
-		{"parquet", "parquet"}, {"orc", "orc"},		  {"avro", "avro"},		{"csv", "csv"},
-		{"json", "json"},		{"text", "textfile"}, {"hive", "textfile"},
+		{"parquet", "parquet"}, {"orc", "orc"},	  {"avro", "avro"},
+		{"csv", "csv"},			{"json", "json"}, {"text", "textfile"},
+		{"hive", "textfile"},
 	};
 
 	for (size_t i = 0; i < lengthof(formats); i++)
@@ -468,5 +469,6 @@ catalog_ddl_create_table(CatalogDdl *ddl, CatalogDdlCreate create)
 		(void) catalog_drop_table(name, true, false);
 	if (catalog_create_table(name, &definition, options, create.if_not_exists))
 		catalog_ddl_add_constraints(
-			name, list_concat(table.constraints, carried_constraints(table.properties)));
+			name,
+			list_concat(table.constraints, carried_constraints(table.properties)));
 }

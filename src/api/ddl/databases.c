@@ -117,13 +117,10 @@ catalog_ddl_comment_on_database(CatalogDdl *ddl)
 void
 catalog_ddl_use(CatalogDdl *ddl)
 {
-	CatalogDdl ahead = *ddl;
+	CatalogDdl ahead;
 	CatalogName name;
 
-	/* These words may be the name itself. */
-	if (catalog_ddl_accept(&ahead, CATALOG_DDL_DATABASE "|catalog") &&
-		!catalog_ddl_at_end(&ahead) && !catalog_ddl_peek(&ahead, "."))
-		*ddl = ahead;
+	(void) catalog_ddl_accept_before_name(ddl, CATALOG_DDL_DATABASE "|catalog");
 
 	/* A single part may be a database or a catalog, which the model decides. */
 	ahead = *ddl;

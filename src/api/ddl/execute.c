@@ -260,13 +260,14 @@ catalog_sql_execute(PG_FUNCTION_ARGS)
 
 	require_argument(fcinfo, "script", "execute");
 	if (toast_raw_datum_size(PG_GETARG_DATUM(0)) - VARHDRSZ > CATALOG_MAX_SCRIPT_BYTES)
-		ereport(ERROR, (errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-						errmsg("script is too long"),
-						errdetail("A script can have at most %d MB.",
-								  CATALOG_MAX_SCRIPT_BYTES >> 20)));
+		ereport(ERROR,
+				(errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED), errmsg("script is too long"),
+				 errdetail("A script can have at most %d MB.",
+						   CATALOG_MAX_SCRIPT_BYTES >> 20)));
 
 	InitMaterializedSRF(fcinfo, MAT_SRF_USE_EXPECTED_DESC);
-	ddl = catalog_ddl_open(text_to_cstring(PG_GETARG_TEXT_PP(0)));
+	ddl = catalog_ddl_open(
+		catalog_ddl_plain_spaces(text_to_cstring(PG_GETARG_TEXT_PP(0))));
 	ddl.result = (ReturnSetInfo *) fcinfo->resultinfo;
 
 	context = AllocSetContextCreate(CurrentMemoryContext, "catalog statement",

@@ -15,7 +15,8 @@
 static CatalogDefinitionName
 function_name(CatalogName name)
 {
-	return (CatalogDefinitionName){CATALOG_FUNCTION, catalog_name_to_string(name), NULL};
+	return (CatalogDefinitionName){CATALOG_FUNCTION, catalog_name_to_string(name),
+								   NULL};
 }
 
 /* 'class' [USING JAR 'uri', ...] */
@@ -45,8 +46,8 @@ read_routine(CatalogDdl *ddl, CatalogJson *fields)
 {
 	/* Promises to the optimizer, without which the function is still right. */
 	static const char *const hints[] = {
-		"deterministic",  "not deterministic", "contains sql",
-		"reads sql data", "no sql",			   "called on null input",
+		"deterministic", "not deterministic",	 "contains sql", "reads sql data",
+		"no sql",		 "called on null input",
 	};
 	char *language = "sql";
 

@@ -17,14 +17,10 @@ typedef struct FormatWord
 } FormatWord;
 
 static const FormatWord format_words[] = {
-	{"parquet|parquetfile", "parquet"},
-	{"orc|orcfile", "orc"},
-	{"avro|avrofile", "avro"},
-	{"textfile", "textfile"},
-	{"jsonfile|json", "json"},
-	{"csv", "csv"},
-	{"sequencefile", "sequencefile"},
-	{"rcfile", "rcfile"},
+	{"parquet|parquetfile", "parquet"}, {"orc|orcfile", "orc"},
+	{"avro|avrofile", "avro"},			{"textfile", "textfile"},
+	{"jsonfile|json", "json"},			{"csv", "csv"},
+	{"sequencefile", "sequencefile"},	{"rcfile", "rcfile"},
 };
 
 typedef struct Delimiter
@@ -106,7 +102,8 @@ read_sort_order(CatalogDdl *ddl, CatalogJson *storage)
 	do
 	{
 		columns = lappend(columns, catalog_ddl_identifier(ddl, "a column name"));
-		directions = lappend(directions, catalog_ddl_peek(ddl, "desc") ? "desc" : "asc");
+		directions =
+			lappend(directions, catalog_ddl_peek(ddl, "desc") ? "desc" : "asc");
 		written |= catalog_ddl_accept(ddl, "asc|desc");
 	} while (catalog_ddl_accept(ddl, ","));
 	catalog_ddl_expect(ddl, ")");

@@ -16,7 +16,45 @@
 #include "model/object.h"
 #include "types/data_type.h"
 
+#define NO_BREAK_SPACE "\xC2\xA0"
 #define NAME_BYTES "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
+
+/*
+ * Text from a web page or a chat has no-break spaces, which would pass for parts of
+ * names.  Makes those between tokens plain, in place; what is quoted is left alone.
+ */
+char *
+catalog_ddl_plain_spaces(char *script)
+{
+	const char *copied = script;
+	char *out = script;
+	CatalogDdl ddl = catalog_ddl_open(script);
+
+	if (GetDatabaseEncoding() != PG_UTF8 || strstr(script, NO_BREAK_SPACE) == NULL)
+		return script;
+
+	while (*ddl.scanner.next != '\0' && ddl.scanner.problem == NULL)
+	{
+		const char *p = ddl.scanner.next;
+
+		if (catalog_ddl_at_string(&ddl))
+			(void) catalog_require_string(&ddl.scanner);
+		else if (*p == '`')
+			(void) catalog_require_identifier(&ddl.scanner, "a name");
+		else if (strncmp(p, NO_BREAK_SPACE, 2) != 0)
+			catalog_scanner_advance(&ddl.scanner, 1);
+		else
+		{
+			memmove(out, copied, p - copied);
+			out += p - copied;
+			*out++ = ' ';
+			copied = p + 2;
+			catalog_scanner_advance(&ddl.scanner, 2);
+		}
+	}
+	memmove(out, copied, strlen(copied) + 1);
+	return script;
+}
 
 CatalogDdl
 catalog_ddl_open(const char *source)
@@ -82,9 +120,9 @@ catalog_ddl_expected(CatalogDdl *ddl, const char *what)
 void
 catalog_ddl_refuse(const char *what, const char *reason)
 {
-	ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-					errmsg("%s is not supported", what),
-					errdetail_internal("%s", reason)));
+	ereport(ERROR,
+			(errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+			 errmsg("%s is not supported", what), errdetail_internal("%s", reason)));
 }
 
 /* Consumes one of the alternatives with which the phrase starts. */
@@ -195,6 +233,16 @@ catalog_ddl_at_string(const CatalogDdl *ddl)
 	return *p == '\'' || *p == '"';
 }
 
+/* Consumes a word that may come before a name, unless it is the name. */
+bool
+catalog_ddl_accept_before_name(CatalogDdl *ddl, const char *phrase)
+{
+	CatalogDdl ahead = *ddl;
+
+	return catalog_ddl_accept(&ahead, phrase) && !catalog_ddl_at_end(&ahead) &&
+		   !catalog_ddl_peek(&ahead, ".") && catalog_ddl_accept(ddl, phrase);
+}
+
 /* A statement calls this before it acts, so that a mistake is reported as one. */
 void
 catalog_ddl_end(CatalogDdl *ddl)
@@ -262,8 +310,8 @@ catalog_ddl_name(CatalogDdl *ddl, CatalogDepth depth)
 
 	/* Hive and Athena print `database.table` in one pair of quotes. */
 	dot = strchr(parts[0], '.');
-	if (depth == CATALOG_DEPTH_OBJECT && count == 1 && dot != NULL &&
-		dot != parts[0] && dot[1] != '\0')
+	if (depth == CATALOG_DEPTH_OBJECT && count == 1 && dot != NULL && dot != parts[0] &&
+		dot[1] != '\0')
 	{
 		*dot = '\0';
 		parts[count++] = dot + 1;

@@ -7,6 +7,7 @@
 
 #include "nodes/execnodes.h"
 
+#include "base/compat.h"
 #include "base/json.h"
 #include "types/ddl_scanner.h"
 #include "types/name.h"
@@ -29,6 +30,7 @@ typedef struct CatalogDdl
 	ReturnSetInfo *result;
 } CatalogDdl;
 
+extern char *catalog_ddl_plain_spaces(char *script);
 extern CatalogDdl catalog_ddl_open(const char *source);
 extern void catalog_ddl_seek(CatalogDdlPosition *position, const char *to);
 
@@ -42,6 +44,7 @@ pg_noreturn extern void catalog_ddl_refuse(const char *what, const char *reason)
  * have alternatives, as in "drop database|schema".  It matches whole or not at all.
  */
 extern bool catalog_ddl_accept(CatalogDdl *ddl, const char *phrase);
+extern bool catalog_ddl_accept_before_name(CatalogDdl *ddl, const char *phrase);
 extern bool catalog_ddl_peek(const CatalogDdl *ddl, const char *phrase);
 extern void catalog_ddl_expect(CatalogDdl *ddl, const char *phrase);
 extern char *catalog_ddl_phrase_name(const char *phrase);

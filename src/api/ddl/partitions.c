@@ -156,9 +156,9 @@ catalog_ddl_add_partitions(CatalogDdl *ddl, CatalogDdlTarget target)
 	{
 		catalog_ddl_expect(ddl, "partition");
 		batch.names = lappend(batch.names, catalog_ddl_partition_name(ddl));
-		batch.locations =
-			lappend(batch.locations,
-					catalog_ddl_accept(ddl, "location") ? catalog_ddl_location(ddl) : NULL);
+		batch.locations = lappend(batch.locations, catalog_ddl_accept(ddl, "location")
+													   ? catalog_ddl_location(ddl)
+													   : NULL);
 	} while (catalog_ddl_accept(ddl, ",") || catalog_ddl_peek(ddl, "partition"));
 	catalog_ddl_end(ddl);
 	(void) catalog_add_partitions(target.name, &batch, if_not_exists);
@@ -200,10 +200,10 @@ catalog_ddl_drop_partitions(CatalogDdl *ddl, CatalogDdlTarget target)
 	{
 		if (catalog_drop_matching_partitions(target.name, lfirst(cell), purge) == 0 &&
 			!if_exists)
-			ereport(ERROR, (errcode(ERRCODE_UNDEFINED_OBJECT),
-							errmsg("no partition of table \"%s\" matches %s",
-								   table->object.full_name,
-								   catalog_excerpt(lfirst(cell)))));
+			ereport(ERROR,
+					(errcode(ERRCODE_UNDEFINED_OBJECT),
+					 errmsg("no partition of table \"%s\" matches %s",
+							table->object.full_name, catalog_excerpt(lfirst(cell)))));
 	}
 }
 
@@ -230,9 +230,8 @@ catalog_ddl_show_partitions(CatalogDdl *ddl)
 		conditions =
 			list_make1(catalog_filter_parse(spec_to_filter(read_spec(ddl, true))));
 	if (catalog_ddl_accept(ddl, "where"))
-		conditions = lappend(
-			conditions,
-			catalog_filter_parse(catalog_ddl_text_until(ddl, "limit", "a filter")));
+		conditions = lappend(conditions, catalog_filter_parse(catalog_ddl_text_until(
+											 ddl, "limit", "a filter")));
 	if (catalog_ddl_accept(ddl, "limit") &&
 		!catalog_require_integer(&ddl->scanner, "a number", PG_INT32_MAX,
 								 &listing.rows_left))
@@ -240,9 +239,9 @@ catalog_ddl_show_partitions(CatalogDdl *ddl)
 	catalog_ddl_end(ddl);
 
 	table = catalog_table_get(name);
-	filter =
-		catalog_filter_bind(catalog_predicate_of_args(CATALOG_PREDICATE_AND, conditions),
-							catalog_table_key_schema(table));
+	filter = catalog_filter_bind(
+		catalog_predicate_of_args(CATALOG_PREDICATE_AND, conditions),
+		catalog_table_key_schema(table));
 	if (listing.rows_left > 0)
 		catalog_scan_visit(catalog_scan_begin(table, filter, NULL), return_partition,
 						   &listing);

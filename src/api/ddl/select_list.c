@@ -248,7 +248,8 @@ call_type(CatalogDdl *ddl, const char *function)
 	(void) catalog_ddl_skip(ddl);
 	if (catalog_same_name(function, "count"))
 		return "bigint";
-	if (!catalog_same_name(function, "cast") && !catalog_same_name(function, "try_cast"))
+	if (!catalog_same_name(function, "cast") &&
+		!catalog_same_name(function, "try_cast"))
 		return NULL;
 
 	catalog_ddl_expect(&inside, "(");

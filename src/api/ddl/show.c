@@ -37,11 +37,11 @@ typedef struct Selection
 } Selection;
 
 /* A table or a view of any kind, as the public views know it. */
-typedef struct Relation
+typedef struct TableKey
 {
 	CatalogArg full_name;
 	CatalogArg is_temporary;
-} Relation;
+} TableKey;
 
 /* Hive's pattern as LIKE's: * or % for any text, a dot for any character, | for or. */
 static List *
@@ -182,19 +182,20 @@ catalog_ddl_show_functions(CatalogDdl *ddl)
 
 	return_rows(
 		ddl,
-		READ_VIEW("SELECT function_name FROM catalog.functions" IN_DATABASE("function_name"),
-				  catalog_arg_text(selection.parent.catalog),
-				  catalog_arg_text(selection.parent.database), selection.patterns),
+		READ_VIEW(
+			"SELECT function_name FROM catalog.functions" IN_DATABASE("function_name"),
+			catalog_arg_text(selection.parent.catalog),
+			catalog_arg_text(selection.parent.database), selection.patterns),
 		1);
 }
 
 /* Raises an error unless the caller may read it. */
-static Relation
-find_relation(CatalogName name)
+static TableKey
+find_table(CatalogName name)
 {
 	char *temporary = catalog_temporary_view_name(name);
 
-	return (Relation){catalog_arg_text(temporary
+	return (TableKey){catalog_arg_text(temporary
 										   ? temporary
 										   : catalog_table_get(name)->object.full_name),
 					  catalog_arg_bool(temporary != NULL)};
@@ -202,12 +203,12 @@ find_relation(CatalogName name)
 
 /* Rows of a name, a type and a comment. */
 static List *
-relation_columns(Relation relation, bool only_keys)
+column_rows(TableKey table, bool only_keys)
 {
 	return READ_VIEW("SELECT column_name, data_type::text, comment FROM catalog.columns"
 					 " WHERE full_name = $1 AND (is_partition_key OR NOT $2)"
 					 " ORDER BY ordinal_position",
-					 relation.full_name, catalog_arg_bool(only_keys));
+					 table.full_name, catalog_arg_bool(only_keys));
 }
 
 /* IN table [IN database] */
@@ -226,7 +227,7 @@ catalog_ddl_show_columns(CatalogDdl *ddl)
 		name.object = table;
 	}
 	catalog_ddl_end(ddl);
-	return_rows(ddl, relation_columns(find_relation(name), false), 1);
+	return_rows(ddl, column_rows(find_table(name), false), 1);
 }
 
 /* table [(key)].  Asked for one property, it gives just the value, as Hive does. */
@@ -235,7 +236,7 @@ catalog_ddl_show_properties(CatalogDdl *ddl)
 {
 	CatalogName name = catalog_ddl_name(ddl, CATALOG_DEPTH_OBJECT);
 	char *key = NULL;
-	Relation relation;
+	TableKey table;
 
 	if (catalog_ddl_accept(ddl, "("))
 	{
@@ -244,14 +245,15 @@ catalog_ddl_show_properties(CatalogDdl *ddl)
 	}
 	catalog_ddl_end(ddl);
 
-	relation = find_relation(name);
+	table = find_table(name);
 	return_rows(
 		ddl,
-		READ_VIEW("SELECT CASE WHEN $3 IS NULL THEN key || E'\\t' || value ELSE value END"
-				  " FROM catalog.tables, jsonb_each_text(properties)"
-				  " WHERE full_name = $1 AND is_temporary = $2 AND key = coalesce($3, key)"
-				  " ORDER BY key COLLATE \"C\"",
-				  relation.full_name, relation.is_temporary, catalog_arg_text(key)),
+		READ_VIEW(
+			"SELECT CASE WHEN $3 IS NULL THEN key || E'\\t' || value ELSE value END"
+			" FROM catalog.tables, jsonb_each_text(properties)"
+			" WHERE full_name = $1 AND is_temporary = $2 AND key = coalesce($3, key)"
+			" ORDER BY key COLLATE \"C\"",
+			table.full_name, table.is_temporary, catalog_arg_text(key)),
 		1);
 }
 
@@ -266,24 +268,26 @@ catalog_ddl_show_create_table(CatalogDdl *ddl)
 }
 
 static void
-return_table_details(CatalogDdl *ddl, Relation relation)
+return_table_details(CatalogDdl *ddl, TableKey table)
 {
-	return_rows(ddl,
-				READ_VIEW(AS_DETAILS("SELECT full_name AS \"Name\", table_type AS \"Type\","
-									 "  format AS \"Format\", owner AS \"Owner\","
-									 "  comment AS \"Comment\", location AS \"Location\","
-									 "  metadata_location AS \"Metadata Location\","
-									 "  properties AS \"Table Properties\""
-									 " FROM catalog.tables"
-									 " WHERE full_name = $1 AND is_temporary = $2"),
-						  relation.full_name, relation.is_temporary),
-				2);
-	return_rows(ddl,
-				READ_VIEW("SELECT 'View Text (' || dialect || ')', query FROM catalog.views"
-						  " WHERE full_name = $1 AND is_temporary = $2 AND query IS NOT NULL"
-						  " ORDER BY dialect COLLATE \"C\"",
-						  relation.full_name, relation.is_temporary),
-				2);
+	return_rows(
+		ddl,
+		READ_VIEW(AS_DETAILS("SELECT full_name AS \"Name\", table_type AS \"Type\","
+							 "  format AS \"Format\", owner AS \"Owner\","
+							 "  comment AS \"Comment\", location AS \"Location\","
+							 "  metadata_location AS \"Metadata Location\","
+							 "  properties AS \"Table Properties\""
+							 " FROM catalog.tables"
+							 " WHERE full_name = $1 AND is_temporary = $2"),
+				  table.full_name, table.is_temporary),
+		2);
+	return_rows(
+		ddl,
+		READ_VIEW("SELECT 'View Text (' || dialect || ')', query FROM catalog.views"
+				  " WHERE full_name = $1 AND is_temporary = $2 AND query IS NOT NULL"
+				  " ORDER BY dialect COLLATE \"C\"",
+				  table.full_name, table.is_temporary),
+		2);
 }
 
 /* Read from the model: the view would look at every partition's storage, too. */
@@ -291,11 +295,16 @@ static void
 return_storage_details(CatalogDdl *ddl, const CatalogDescriptor *descriptor)
 {
 	static const char *const labels[][2] = {
-		{"serde", "Serde Library"},			  {"input_format", "InputFormat"},
-		{"output_format", "OutputFormat"},	  {"serde_properties", "Storage Properties"},
-		{"bucket_count", "Num Buckets"},	  {"bucket_columns", "Bucket Columns"},
-		{"sort_columns", "Sort Columns"},	  {"sort_directions", "Sort Directions"},
-		{"skewed_columns", "Skewed Columns"}, {"skewed_values", "Skewed Values"},
+		{"serde", "Serde Library"},
+		{"input_format", "InputFormat"},
+		{"output_format", "OutputFormat"},
+		{"serde_properties", "Storage Properties"},
+		{"bucket_count", "Num Buckets"},
+		{"bucket_columns", "Bucket Columns"},
+		{"sort_columns", "Sort Columns"},
+		{"sort_directions", "Sort Directions"},
+		{"skewed_columns", "Skewed Columns"},
+		{"skewed_values", "Skewed Values"},
 	};
 
 	for (size_t i = 0; i < lengthof(labels); i++)
@@ -326,9 +335,11 @@ return_partition_details(CatalogDdl *ddl, CatalogTable *table, const char *name)
 	CATALOG_DDL_ROW(ddl, "Partition", catalog_partition_name(table, partition));
 	CATALOG_DDL_ROW(ddl, "Location", catalog_partition_location(table, partition));
 	if (properties != NULL)
-		CATALOG_DDL_ROW(ddl, "Partition Properties",
-						JsonbToCString(NULL, &properties->root, (int) VARSIZE(properties)));
-	return_storage_details(ddl, catalog_table_descriptor(table, partition->descriptor_id));
+		CATALOG_DDL_ROW(
+			ddl, "Partition Properties",
+			JsonbToCString(NULL, &properties->root, (int) VARSIZE(properties)));
+	return_storage_details(ddl,
+						   catalog_table_descriptor(table, partition->descriptor_id));
 }
 
 void
@@ -340,19 +351,19 @@ catalog_ddl_show_table_extended(CatalogDdl *ddl)
 	foreach(cell, rows)
 	{
 		CatalogRow *row = lfirst(cell);
-		Relation relation;
+		TableKey table;
 
 		CATALOG_DDL_ROW(ddl, psprintf("# %s", catalog_next_text(row)));
-		relation.full_name = catalog_arg_text(catalog_next_text(row));
-		relation.is_temporary = catalog_arg_bool(catalog_next_bool(row));
-		return_table_details(ddl, relation);
+		table.full_name = catalog_arg_text(catalog_next_text(row));
+		table.is_temporary = catalog_arg_bool(catalog_next_bool(row));
+		return_table_details(ddl, table);
 	}
 }
 
 static void
-describe_column(CatalogDdl *ddl, Relation relation, const char *name)
+describe_column(CatalogDdl *ddl, TableKey table, const char *name)
 {
-	List *rows = relation_columns(relation, false);
+	List *rows = column_rows(table, false);
 	ListCell *cell;
 
 	foreach(cell, rows)
@@ -367,17 +378,7 @@ describe_column(CatalogDdl *ddl, Relation relation, const char *name)
 	}
 	ereport(ERROR, (errcode(ERRCODE_UNDEFINED_COLUMN),
 					errmsg("column \"%s\" of table \"%s\" does not exist", name,
-						   TextDatumGetCString(relation.full_name.value))));
-}
-
-/* Consumes a word that may come before a name, unless it is the name. */
-static bool
-accept_before_name(CatalogDdl *ddl, const char *phrase)
-{
-	CatalogDdl ahead = *ddl;
-
-	return catalog_ddl_accept(&ahead, phrase) && !catalog_ddl_at_end(&ahead) &&
-		   !catalog_ddl_peek(&ahead, ".") && catalog_ddl_accept(ddl, phrase);
+						   TextDatumGetCString(table.full_name.value))));
 }
 
 /* [TABLE] [EXTENDED | FORMATTED] table [PARTITION (...)] [column] */
@@ -388,11 +389,11 @@ catalog_ddl_describe_table(CatalogDdl *ddl)
 	char *column = NULL;
 	bool extended;
 	CatalogName name;
-	Relation relation;
+	TableKey table;
 	List *keys;
 
-	(void) accept_before_name(ddl, "table|view");
-	extended = accept_before_name(ddl, "extended|formatted");
+	(void) catalog_ddl_accept_before_name(ddl, "table|view");
+	extended = catalog_ddl_accept_before_name(ddl, "extended|formatted");
 	name = catalog_ddl_name(ddl, CATALOG_DEPTH_OBJECT);
 	if (catalog_ddl_accept(ddl, "partition"))
 		partition = catalog_ddl_partition_name(ddl);
@@ -400,14 +401,14 @@ catalog_ddl_describe_table(CatalogDdl *ddl)
 		column = catalog_ddl_identifier(ddl, "a column name");
 	catalog_ddl_end(ddl);
 
-	relation = find_relation(name);
+	table = find_table(name);
 	if (column != NULL)
 	{
-		describe_column(ddl, relation, column);
+		describe_column(ddl, table, column);
 		return;
 	}
-	return_rows(ddl, relation_columns(relation, false), 3);
-	keys = relation_columns(relation, true);
+	return_rows(ddl, column_rows(table, false), 3);
+	keys = column_rows(table, true);
 	if (keys != NIL)
 		CATALOG_DDL_ROW(ddl, "# Partition Information");
 	return_rows(ddl, keys, 3);
@@ -417,10 +418,10 @@ catalog_ddl_describe_table(CatalogDdl *ddl)
 	else if (extended)
 	{
 		CATALOG_DDL_ROW(ddl, "# Detailed Table Information");
-		return_table_details(ddl, relation);
+		return_table_details(ddl, table);
 		if (!catalog_is_temporary_view(name))
-			return_storage_details(ddl,
-								   catalog_table_own_descriptor(catalog_table_get(name)));
+			return_storage_details(
+				ddl, catalog_table_own_descriptor(catalog_table_get(name)));
 	}
 }
 
@@ -430,7 +431,7 @@ read_described(CatalogDdl *ddl, CatalogKind kind)
 {
 	CatalogName name;
 
-	(void) accept_before_name(ddl, "extended");
+	(void) catalog_ddl_accept_before_name(ddl, "extended");
 	name = catalog_ddl_name(ddl, catalog_kind_depth(kind));
 	catalog_ddl_end(ddl);
 	return catalog_arg_text(catalog_get(kind, name, false)->full_name);
@@ -441,13 +442,14 @@ catalog_ddl_describe_database(CatalogDdl *ddl)
 {
 	CatalogArg name = read_described(ddl, CATALOG_KIND_DATABASE);
 
-	return_rows(ddl,
-				READ_VIEW(AS_DETAILS("SELECT full_name AS \"Name\", owner AS \"Owner\","
-									 "  comment AS \"Comment\", location AS \"Location\","
-									 "  properties AS \"Properties\""
-									 " FROM catalog.databases WHERE full_name = $1"),
-						  name),
-				2);
+	return_rows(
+		ddl,
+		READ_VIEW(AS_DETAILS("SELECT full_name AS \"Name\", owner AS \"Owner\","
+							 "  comment AS \"Comment\", location AS \"Location\","
+							 "  properties AS \"Properties\""
+							 " FROM catalog.databases WHERE full_name = $1"),
+				  name),
+		2);
 }
 
 void

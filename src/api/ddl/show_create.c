@@ -84,7 +84,8 @@ append_column(StringInfo buf, const CatalogColumn *column, bool typed)
 {
 	catalog_append_field_name(buf, column->name, true);
 	if (typed)
-		appendStringInfo(buf, " %s%s", column->type, column->nullable ? "" : " NOT NULL");
+		appendStringInfo(buf, " %s%s", column->type,
+						 column->nullable ? "" : " NOT NULL");
 	append_clause(buf, " COMMENT ", column->comment);
 }
 
@@ -126,8 +127,8 @@ compare_members(const ListCell *a, const ListCell *b)
 }
 
 /* By key; jsonb's own order is by length.  The object may be NULL. */
-List *
-catalog_ddl_sorted_members(Jsonb *object)
+static List *
+sorted_members(Jsonb *object)
 {
 	List *members = object ? catalog_json_members(&object->root) : NIL;
 
@@ -139,7 +140,7 @@ catalog_ddl_sorted_members(Jsonb *object)
 static bool
 append_properties(StringInfo buf, const char *words, Jsonb *properties)
 {
-	List *members = catalog_ddl_sorted_members(properties);
+	List *members = sorted_members(properties);
 
 	if (members == NIL)
 		return false;
@@ -159,8 +160,9 @@ append_properties(StringInfo buf, const char *words, Jsonb *properties)
 static bool
 is_reserved(const char *key)
 {
-	static const char *const names[] = {"comment",	"external", "location",	 "owner",
-										"provider", "path",		"table_type", "collation"};
+	static const char *const names[] = {"comment",	  "external", "location",
+										"owner",	  "provider", "path",
+										"table_type", "collation"};
 	static const char *const prefixes[] = {"spark.sql.", "option.", CATALOG_CARRIED};
 
 	for (size_t i = 0; i < lengthof(names); i++)
@@ -179,7 +181,7 @@ is_reserved(const char *key)
 static void
 print_properties(Printer *printer, Jsonb *own)
 {
-	List *members = catalog_ddl_sorted_members(own);
+	List *members = sorted_members(own);
 	ListCell *cell;
 
 	foreach(cell, members)
@@ -263,13 +265,6 @@ has_classes_of(Jsonb *storage, const char *format)
 	return true;
 }
 
-/* Spark does not ship Hive's JSON SerDe, but has a reader of its own. */
-static bool
-needs_provider(Jsonb *storage)
-{
-	return has_classes_of(storage, "json");
-}
-
 /* Returns the fields that it printed. */
 static List *
 print_format(StringInfo buf, Jsonb *storage)
@@ -281,7 +276,8 @@ print_format(StringInfo buf, Jsonb *storage)
 	char *output = catalog_json_get_text(storage, "output_format");
 	List *printed = list_make3("serde", "input_format", "output_format");
 
-	if (needs_provider(storage))
+	/* Spark does not ship Hive's JSON SerDe, but has a reader of its own. */
+	if (has_classes_of(storage, "json"))
 	{
 		appendStringInfoString(buf, "\nUSING json");
 		if (catalog_json_get(properties, "path") == NULL &&
@@ -328,13 +324,15 @@ print_storage(Printer *printer, Jsonb *storage)
 
 /* A foreign key to a table that the caller may not see is left out. */
 static void
-append_constraint(StringInfo buf, const CatalogConstraint *constraint, CatalogSight sight)
+append_constraint(StringInfo buf, const CatalogConstraint *constraint,
+				  CatalogSight sight)
 {
 	CatalogObject *referenced = NULL;
 
 	if (constraint->type == CATALOG_FOREIGN_KEY)
 	{
-		referenced = catalog_find_id(CATALOG_KIND_TABLE, constraint->referenced_id, sight);
+		referenced =
+			catalog_find_id(CATALOG_KIND_TABLE, constraint->referenced_id, sight);
 		if (referenced == NULL || !(referenced->privileges & CATALOG_SELECT))
 			return;
 	}
@@ -370,7 +368,8 @@ carry_constraints(Printer *printer, const CatalogTable *table)
 	foreach(cell, constraints)
 		append_constraint(&buf, lfirst(cell), table->object.sight);
 	if (buf.len > 0)
-		catalog_json_put_text(printer->properties, CATALOG_CARRIED_CONSTRAINTS, buf.data);
+		catalog_json_put_text(printer->properties, CATALOG_CARRIED_CONSTRAINTS,
+							  buf.data);
 }
 
 static void
@@ -403,7 +402,7 @@ printed_dialect(Jsonb *queries)
 		return "spark";
 	if (catalog_json_get(queries, CATALOG_DEFAULT_DIALECT) != NULL)
 		return CATALOG_DEFAULT_DIALECT;
-	return ((CatalogJsonMember *) linitial(catalog_ddl_sorted_members(queries)))->key;
+	return ((CatalogJsonMember *) linitial(sorted_members(queries)))->key;
 }
 
 static void
@@ -424,7 +423,8 @@ print_view(Printer *printer, CatalogName name, const CatalogTableDefinition *def
 	carry_rest(printer, CATALOG_CARRIED_QUERIES, definition->queries,
 			   list_make1(dialect));
 	print_properties(printer, definition->properties);
-	appendStringInfo(buf, "\nAS %s", catalog_json_get_text(definition->queries, dialect));
+	appendStringInfo(buf, "\nAS %s",
+					 catalog_json_get_text(definition->queries, dialect));
 }
 
 /* One statement, without a semicolon. */

@@ -131,7 +131,6 @@ extern void catalog_ddl_describe_table(CatalogDdl *ddl);
 /* show_create.c */
 extern char *catalog_ddl_print_table(CatalogName name);
 extern char *catalog_ddl_print_columns(List *columns);
-extern List *catalog_ddl_sorted_members(Jsonb *object);
 
 /* views.c */
 extern void catalog_ddl_create_view(CatalogDdl *ddl, CatalogDdlCreate create);

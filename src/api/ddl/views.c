@@ -83,9 +83,9 @@ add_carried_queries(CatalogName name, char *carried)
 	{
 		CatalogJsonMember *member = lfirst(cell);
 
-		catalog_alter_view(
-			name, (CatalogViewOptions){.dialect = member->key,
-									   .query = catalog_json_scalar_text(&member->value)});
+		catalog_alter_view(name, (CatalogViewOptions){.dialect = member->key,
+													  .query = catalog_json_scalar_text(
+														  &member->value)});
 	}
 }
 

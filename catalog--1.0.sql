@@ -674,6 +674,20 @@ CREATE INDEX ON catalog_internal.definitions (table_id);
 CREATE INDEX ON catalog_internal.definitions (full_name);
 CREATE INDEX ON catalog_internal.definitions (object_name);
 
+-- The roots beneath which files may be reached.
+CREATE TABLE catalog_internal.storages (
+    id              bigint PRIMARY KEY,
+    created_at      timestamptz NOT NULL,
+    owner           catalog_internal.role_ref NOT NULL,
+    storage_name    text COLLATE "C" NOT NULL,
+    full_name       text COLLATE "C" NOT NULL,
+    name_key        text COLLATE "C" NOT NULL UNIQUE,
+    location        text NOT NULL,
+    options         jsonb NOT NULL,
+    shown_options   jsonb NOT NULL,         -- without the secrets
+    writable_in     text                    -- <system identifier>/<database OID>
+);
+
 -- Everything that can be owned and granted.
 CREATE VIEW catalog_internal.objects AS
 SELECT id, catalog_id, nullif(id, catalog_id) AS database_id, owner, true AS is_live,
@@ -688,7 +702,10 @@ FROM catalog_internal.tables
 UNION ALL
 SELECT id, catalog_id, database_id, owner, table_id IS NULL, object_type,
        catalog_name, database_name, object_name, NULL, full_name
-FROM catalog_internal.definitions;
+FROM catalog_internal.definitions
+UNION ALL
+SELECT id, NULL, NULL, owner, true, 'storage', NULL, NULL, storage_name, NULL, full_name
+FROM catalog_internal.storages;
 
 -- Compressing a large batch with pglz takes longer than storing its partitions.
 DO $$
@@ -719,6 +736,7 @@ SELECT pg_extension_config_dump('catalog_internal.constraints', '');
 SELECT pg_extension_config_dump('catalog_internal.view_sources', '');
 SELECT pg_extension_config_dump('catalog_internal.stale_marks', '');
 SELECT pg_extension_config_dump('catalog_internal.definitions', '');
+SELECT pg_extension_config_dump('catalog_internal.storages', '');
 
 -- What the caller may see
 --
@@ -1602,6 +1620,37 @@ CREATE FUNCTION catalog.default_database()
 RETURNS text
 AS 'MODULE_PATHNAME', 'catalog_sql_default_database' LANGUAGE c STABLE;
 COMMENT ON FUNCTION catalog.default_database IS 'the database of names that give none';
+
+-- Storage roots
+
+CREATE FUNCTION catalog_internal.is_writable_here(writable_in text)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_is_writable_here' LANGUAGE c STABLE;
+
+CREATE VIEW catalog.storages WITH (security_barrier) AS
+SELECT storage_name, full_name, location, shown_options AS options,
+       catalog_internal.is_writable_here(writable_in) AS is_writable,
+       catalog_internal.role_name(owner) AS owner, created_at
+FROM catalog_internal.storages
+WHERE catalog_internal.may_select(NULL, NULL, id, owner);
+COMMENT ON VIEW catalog.storages IS 'the roots beneath which files can be reached, without their secrets';
+
+GRANT SELECT ON catalog.storages TO PUBLIC;
+
+CREATE FUNCTION catalog.create_storage(name text, location text, options jsonb = NULL)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_create_storage' LANGUAGE c;
+COMMENT ON FUNCTION catalog.create_storage IS 'let the catalog reach the files beneath a local directory or an S3 prefix';
+
+CREATE FUNCTION catalog.alter_storage(name text, options jsonb = NULL, writable boolean = NULL)
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_alter_storage' LANGUAGE c;
+COMMENT ON FUNCTION catalog.alter_storage IS 'change a storage root''s options, or whether this database may write to it';
+
+CREATE FUNCTION catalog.drop_storage(name text, if_exists boolean = false)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_drop_storage' LANGUAGE c;
+COMMENT ON FUNCTION catalog.drop_storage IS 'forget a storage root, leaving its files and tables alone';
 
 -- Administration
 

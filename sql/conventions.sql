@@ -49,6 +49,7 @@ SELECT create_catalog('spare'), create_database('spare_db'), create_database('de
 	   add_constraint('t', 'u', 'unique', '{a}'), create_index('t', 'i', '{a}'),
 	   create_view('v', 'select 1', 'a int'), create_materialized_view('m', 'select 1', 'a int', '{t}'),
 	   create_function('f', 'F'), create_procedure('p', 'call'), create_type('y', 'int'),
+	   create_storage('s', '/regress_lake'),
 	   create_connector('n', 'mysql', 'url') \gset
 CREATE ROLE regress_grantee;
 SELECT grant_privilege('select', 'table', 't', 'regress_grantee'),
@@ -115,6 +116,9 @@ INSERT INTO calls VALUES
 	('create_connector', '{o,mysql,url}', NULL),
 	('alter_connector', '{n}', $$comment => 'x'$$),
 	('drop_connector', '{n}', NULL),
+	('create_storage', '{s2,/regress_lake}', NULL),
+	('alter_storage', '{s}', 'writable => false'),
+	('drop_storage', '{s}', NULL),
 	('create_type', '{z,int}', NULL),
 	('alter_type', '{y}', $$comment => 'x'$$),
 	('drop_type', '{y}', NULL),

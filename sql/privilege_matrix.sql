@@ -166,6 +166,11 @@ INSERT INTO entries VALUES
 	('location_owner', $$'/d/t/k=1/file'$$, 'select table d.t'),
 	('partition_gaps', $$'d.t', 'k', since => '0'$$, 'select table d.t'),
 
+	('storages', NULL, 'select storage s'),
+	('create_storage', $$'new', '/regress_lake'$$, 'administrator'),
+	('alter_storage', $$'s', writable => false$$, 'administrator'),
+	('drop_storage', $$'s'$$, 'drop storage s'),
+
 	('privileges', $$grantee = 'regress_other'$$, 'own table d.t'),
 	('has_privilege', $$'alter', 'table', 'd.t'$$, 'alter table d.t'),
 	('grant_privilege', $$'drop', 'table', 'd.t', 'regress_other'$$, 'own table d.t'),
@@ -213,6 +218,7 @@ CREATE PROCEDURE create_fixture() LANGUAGE sql AS $$
 		   create_materialized_view('d.mv', 'SELECT 1', 'a int', '{d.t}');
 	SELECT create_function('d.f', 'a.B'), create_procedure('d.p', 'BEGIN END'),
 		   create_type('d.y', 'int'), create_connector('c', 'mysql', 'jdbc:mysql:c');
+	SELECT create_storage('s', '/regress_lake');
 	SELECT grant_privilege('select', 'table', 'd.t', 'regress_other');
 	SELECT create_listener('on_t', 'notify_listener', 'after', scope => 'd.t'),
 		   create_listener('on_all', 'notify_listener', 'before');
@@ -366,8 +372,10 @@ WHERE state IS NOT NULL
 SELECT statement, lacking, state, error
 FROM statements, string_to_table(needs, ', ') lacking,
 	 attempt(statement, 'regress_tester', array_remove(string_to_array(needs, ', '), lacking) || ARRAY(
-		SELECT format('%s catalog %s', privilege, full_name)
-		FROM catalogs, unnest('{select,update,alter,drop,create,own}'::text[]) privilege
+		SELECT format('%s %s %s', privilege, kind, full_name)
+		FROM (SELECT 'catalog', full_name FROM catalogs
+			  UNION ALL SELECT 'storage', full_name FROM storages) tops (kind, full_name),
+			 unnest('{select,update,alter,drop,create,own}'::text[]) privilege
 		WHERE CASE privilege WHEN 'own' THEN lacking = 'administrator'
 							 ELSE privilege <> split_part(lacking, ' ', 1) END))
 WHERE needs <> 'nothing'

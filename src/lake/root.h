@@ -7,6 +7,7 @@
 
 #include "model/action.h"
 #include "storage/file.h"
+#include "types/name.h"
 
 /*
  * The path of a location beneath a root on which the role holds the privilege,
@@ -15,5 +16,12 @@
  * reach.  Cheap enough to call for every file.
  */
 extern CatalogPath catalog_path_open(const char *location, Oid role, int privilege);
+
+/* The same, but returns false where that would raise an error. */
+extern bool catalog_path_find(const char *location, Oid role, int privilege,
+							  CatalogPath *path);
+
+extern void catalog_root_create(CatalogName name, char *location, Jsonb *options);
+extern void catalog_root_alter(CatalogName name, Jsonb *changes, const bool *writable);
 
 #endif /* CATALOG_ROOT_H */

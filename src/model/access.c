@@ -166,6 +166,7 @@ catalog_has_any_privilege(Oid role)
 		   catalog_query_bulk(
 			   CATALOG_SEE_CURRENT,
 			   "SELECT FROM (SELECT owner FROM catalog_internal.tables"
+			   "  UNION ALL SELECT owner FROM catalog_internal.storages"
 			   "  UNION ALL SELECT owner FROM catalog_internal.definitions) o"
 			   " WHERE pg_has_role($1, owner::oid, 'USAGE') LIMIT 1",
 			   catalog_arg_oid(role)) != NIL;

@@ -69,6 +69,7 @@ catalog_event_is_visible(CatalogObject *subject)
 		"SELECT catalog_id, database_id, owner FROM catalog_internal.tables WHERE id = $1"
 		" UNION ALL SELECT catalog_id, database_id, owner"
 		" FROM catalog_internal.definitions WHERE id = $1"
+		" UNION ALL SELECT NULL, NULL, owner FROM catalog_internal.storages WHERE id = $1"
 		" UNION ALL SELECT catalog_id, id, owner FROM catalog_internal.namespaces WHERE id = $1",
 		catalog_arg_id(subject->id));
 	if (now == NULL)

@@ -19,6 +19,7 @@
 #include "model/change.h"
 #include "model/grant.h"
 #include "model/namespace.h"
+#include "model/storage.h"
 #include "types/role.h"
 
 /* A row of catalog_internal.grants. */
@@ -387,12 +388,15 @@ catalog_set_owner(CatalogKind kind, CatalogName name, const char *role_name)
 	change =
 		catalog_change_begin(CATALOG_SET_OWNER, object, catalog_json_finish(payload));
 
-	/* An id is in just one of the three. */
+	/* An id is in just one of these. */
 	catalog_execute(
 		"WITH n AS (UPDATE catalog_internal.namespaces SET owner = $2 WHERE id = $1),"
-		" t AS (UPDATE catalog_internal.tables SET owner = $2 WHERE id = $1)"
+		" t AS (UPDATE catalog_internal.tables SET owner = $2 WHERE id = $1),"
+		" s AS (UPDATE catalog_internal.storages SET owner = $2 WHERE id = $1)"
 		" UPDATE catalog_internal.definitions SET owner = $2 WHERE id = $1",
 		catalog_arg_id(object->id), catalog_arg_oid(role));
+	if (kind == CATALOG_KIND_STORAGE)
+		catalog_storages_changed();
 	catalog_privileges_changed();
 	catalog_change_end(change);
 	return true;

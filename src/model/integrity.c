@@ -50,6 +50,7 @@ static const Check checks[] = {
 	{"wrong_name",
 	 "SELECT full_name, format('It is filed under %s.', name_key)"
 	 " FROM (SELECT full_name, name_key FROM catalog_internal.namespaces"
+	 "  UNION ALL SELECT full_name, name_key FROM catalog_internal.storages"
 	 "  UNION ALL SELECT full_name, coalesce(t.name_key, d.name_key)"
 	 "  FROM catalog_internal.tables t"
 	 "  LEFT JOIN catalog_internal.dropped_tables d ON d.table_id = t.id) o"
@@ -146,6 +147,7 @@ static const Check checks[] = {
 	 " FROM (SELECT max(id) FROM catalog_internal.namespaces"
 	 "  UNION SELECT max(id) FROM catalog_internal.tables"
 	 "  UNION SELECT max(id) FROM catalog_internal.definitions"
+	 "  UNION SELECT max(id) FROM catalog_internal.storages"
 	 "  UNION SELECT max(id) FROM catalog_internal.grants"
 	 "  UNION SELECT max(id) FROM catalog_internal.constraints"
 	 "  UNION SELECT max(id) FROM catalog_internal.stale_marks"

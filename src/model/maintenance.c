@@ -16,6 +16,7 @@
 #include "model/grant.h"
 #include "model/listener.h"
 #include "model/maintenance.h"
+#include "model/storage.h"
 #include "model/view.h"
 
 /* Each step returns whether there may be more to do. */
@@ -109,6 +110,7 @@ remove_dead_grants(void)
 		"WITH n AS (UPDATE catalog_internal.namespaces" DISOWN "),"
 		" t AS (UPDATE catalog_internal.tables" DISOWN "),"
 		" d AS (UPDATE catalog_internal.definitions" DISOWN "),"
+		" s AS (UPDATE catalog_internal.storages" DISOWN "),"
 		" l AS (UPDATE catalog_internal.listeners" DISOWN ")"
 		" DELETE FROM catalog_internal.grants"
 		" WHERE catalog_internal.role_name(grantee) IS NULL OR (retired_at < $1"
@@ -126,6 +128,7 @@ remove_dead_grants(void)
 		CATALOG_NO_ARGS);
 	catalog_privileges_changed();
 	catalog_listeners_changed();
+	catalog_storages_changed();
 	return false;
 }
 

@@ -16,6 +16,7 @@
 #include "model/definition.h"
 #include "model/lock.h"
 #include "model/namespace.h"
+#include "model/storage.h"
 #include "model/table.h"
 
 typedef struct KindInfo
@@ -53,6 +54,9 @@ static const KindInfo kinds[] = {
 	[CATALOG_KIND_TYPE] = {"type", CATALOG_DEPTH_OBJECT, "definitions",
 						   ERRCODE_UNDEFINED_OBJECT, ERRCODE_DUPLICATE_OBJECT,
 						   catalog_definition_fetch},
+	[CATALOG_KIND_STORAGE] = {"storage", CATALOG_DEPTH_CATALOG, "storages",
+							  ERRCODE_UNDEFINED_OBJECT, ERRCODE_DUPLICATE_OBJECT,
+							  catalog_storage_fetch},
 };
 
 const char *
@@ -94,7 +98,7 @@ catalog_kind_from_noun(const char *noun)
 	ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 					errmsg("unknown object type \"%s\"", catalog_excerpt(noun)),
 					errhint("The types are catalog, database, table, view, function, "
-							"procedure, connector and type.")));
+							"procedure, connector, type and storage.")));
 }
 
 CatalogName
@@ -142,7 +146,8 @@ catalog_object_place(CatalogObject *object, const CatalogObject *parent, char *n
 	}
 	else
 		object->name.object = name;
-	object->full_name = catalog_name_to_string(object->name);
+	object->full_name = catalog_name_to_string(
+		object->kind == CATALOG_KIND_STORAGE ? (CatalogName){name} : object->name);
 }
 
 /* Sets up an object that the caller is about to create, and will own. */

@@ -19,7 +19,8 @@ typedef enum CatalogKind
 	CATALOG_KIND_FUNCTION,
 	CATALOG_KIND_PROCEDURE,
 	CATALOG_KIND_CONNECTOR, /* lies directly in a catalog */
-	CATALOG_KIND_TYPE
+	CATALOG_KIND_TYPE,
+	CATALOG_KIND_STORAGE /* lies in nothing */
 } CatalogKind;
 
 /* The first member of each kind's own struct. */

@@ -286,6 +286,20 @@ CREATE INDEX ON catalog_internal.definitions (table_id);
 CREATE INDEX ON catalog_internal.definitions (full_name);
 CREATE INDEX ON catalog_internal.definitions (object_name);
 
+-- The roots beneath which files may be reached.
+CREATE TABLE catalog_internal.storages (
+    id              bigint PRIMARY KEY,
+    created_at      timestamptz NOT NULL,
+    owner           catalog_internal.role_ref NOT NULL,
+    storage_name    text COLLATE "C" NOT NULL,
+    full_name       text COLLATE "C" NOT NULL,
+    name_key        text COLLATE "C" NOT NULL UNIQUE,
+    location        text NOT NULL,
+    options         jsonb NOT NULL,
+    shown_options   jsonb NOT NULL,         -- without the secrets
+    writable_in     text                    -- <system identifier>/<database OID>
+);
+
 -- Everything that can be owned and granted.
 CREATE VIEW catalog_internal.objects AS
 SELECT id, catalog_id, nullif(id, catalog_id) AS database_id, owner, true AS is_live,
@@ -300,7 +314,10 @@ FROM catalog_internal.tables
 UNION ALL
 SELECT id, catalog_id, database_id, owner, table_id IS NULL, object_type,
        catalog_name, database_name, object_name, NULL, full_name
-FROM catalog_internal.definitions;
+FROM catalog_internal.definitions
+UNION ALL
+SELECT id, NULL, NULL, owner, true, 'storage', NULL, NULL, storage_name, NULL, full_name
+FROM catalog_internal.storages;
 
 -- Compressing a large batch with pglz takes longer than storing its partitions.
 DO $$
@@ -331,3 +348,4 @@ SELECT pg_extension_config_dump('catalog_internal.constraints', '');
 SELECT pg_extension_config_dump('catalog_internal.view_sources', '');
 SELECT pg_extension_config_dump('catalog_internal.stale_marks', '');
 SELECT pg_extension_config_dump('catalog_internal.definitions', '');
+SELECT pg_extension_config_dump('catalog_internal.storages', '');

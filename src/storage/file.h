@@ -10,6 +10,9 @@
 
 #include "datatype/timestamp.h"
 #include "lib/stringinfo.h"
+#include "utils/jsonb.h"
+
+#include "base/compat.h"
 
 /* A storage root, with all that is needed to reach it. */
 typedef struct CatalogStore CatalogStore;
@@ -40,6 +43,12 @@ typedef struct CatalogListing
 	CatalogFileVisitor visit;
 	void *arg;
 } CatalogListing;
+
+/* Stores are made from canonical locations; a scheme that we lack gives 0A000. */
+extern CatalogStore *catalog_store_make(const char *canonical, Jsonb *options);
+extern void catalog_store_require_scheme(const char *canonical, const char *location);
+extern bool catalog_store_is_local(const CatalogStore *store);
+extern void catalog_store_check(const CatalogStore *store);
 
 extern CatalogPath catalog_path_child(CatalogPath directory, const char *name);
 

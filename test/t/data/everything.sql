@@ -78,6 +78,10 @@ SELECT create_procedure('sales.nightly', 'BEGIN NULL; END', language => 'hplsql'
 SELECT create_connector('crm', 'mysql', 'jdbc:mysql://crm/db', '{"password": "hunter2"}');
 SELECT create_type('sales.address', 'struct<street:string,zip:int>');
 
+-- A storage root; read-only, as it will be in any copy.
+SELECT create_storage('Cold', '/regress_cold');
+SELECT alter_storage('cold', writable => false);
+
 -- Other owners.  A restore finds "stays" under another OID, and "leaves" not at all.
 CREATE ROLE stays SUPERUSER;
 CREATE ROLE leaves SUPERUSER;

@@ -1,0 +1,486 @@
+/*
+ * local.c
+ *		The driver for the server's file system.
+ *
+ * Whoever can write to the lake can plant a symbolic link in it at any moment, so
+ * no path beneath a root is ever handed to the kernel whole.  We descend from the
+ * root one name at a time, refusing links, and work relative to the directory that
+ * we arrive at.  fd.c has no such calls, so closing descriptors is up to us.
+ */
+#include "postgres.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "miscadmin.h"
+#include "storage/fd.h"
+#include "utils/memutils.h"
+#include "utils/timestamp.h"
+
+#include "storage/store.h"
+
+#define DIRECTORY_FLAGS (O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)
+
+/* Large transfers go in pieces, so that they can be cancelled. */
+#define PIECE_BYTES ((size_t) 1 << 20)
+
+/* A name in an open directory; the descriptor is -1 if that does not exist. */
+typedef struct Place
+{
+	int directory;
+	const char *name;
+} Place;
+
+typedef struct Walk
+{
+	CatalogPath top;
+	const CatalogListing *listing;
+	StringInfoData name; /* of the current entry, relative to the top */
+	MemoryContext scratch;
+} Walk;
+
+/* Reports errno. */
+pg_noreturn static void
+fail(const char *verb, CatalogPath path)
+{
+	if (errno == ELOOP)
+		ereport(ERROR,
+				(errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+				 errmsg("permission denied for location \"%s\"", path.location),
+				 errdetail("Symbolic links beneath a storage root are not followed.")));
+	catalog_storage_failed(verb, path.location, strerror(errno));
+}
+
+/* Keeps errno. */
+static void
+release(int fd)
+{
+	int saved_errno = errno;
+
+	if (fd >= 0)
+		close(fd);
+	errno = saved_errno;
+}
+
+static bool
+is_absence(int error)
+{
+	return error == ENOENT || error == ENOTDIR;
+}
+
+/* Sets errno to ELOOP for a link, which systems otherwise report in various ways. */
+static int
+open_subdirectory(int parent, const char *name)
+{
+	int fd = openat(parent, name, DIRECTORY_FLAGS);
+	int saved_errno = errno;
+	struct stat status;
+
+	if (fd < 0)
+		errno = fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+						S_ISLNK(status.st_mode)
+					? ELOOP
+					: saved_errno;
+	return fd;
+}
+
+/*
+ * The server's umask would shut engines out of what we create, so that takes the
+ * permissions of the directory that it is created in.
+ */
+static bool
+inherit_mode(int fd, int parent, mode_t mask)
+{
+	struct stat status;
+
+	return fstat(parent, &status) == 0 && fchmod(fd, status.st_mode & mask) == 0;
+}
+
+static int
+create_subdirectory(int parent, const char *name)
+{
+	bool created = mkdirat(parent, name, S_IRWXU) == 0;
+	int fd = created || errno == EEXIST ? open_subdirectory(parent, name) : -1;
+
+	if (fd >= 0 && created &&
+		(!inherit_mode(fd, parent, S_ISGID | S_ISVTX | 0777) || pg_fsync(parent) != 0))
+	{
+		release(fd);
+		return -1;
+	}
+	return fd;
+}
+
+/* Opens the directory that holds the path.  The caller must release it. */
+static Place
+descend(CatalogPath path, bool create)
+{
+	char *name = pstrdup(*path.key != '\0' ? path.key : ".");
+	int fd = open(catalog_local_root(path.store), DIRECTORY_FLAGS);
+	char *slash;
+
+	while (fd >= 0 && (slash = strchr(name, '/')) != NULL)
+	{
+		int parent = fd;
+
+		*slash = '\0';
+		fd = open_subdirectory(parent, name);
+		if (fd < 0 && errno == ENOENT && create)
+			fd = create_subdirectory(parent, name);
+		release(parent);
+		name = slash + 1;
+	}
+	if (fd < 0 && (create || !is_absence(errno)))
+		fail("open", path);
+	return (Place){fd, name};
+}
+
+static void
+describe(CatalogFile *file, const struct stat *status)
+{
+	file->is_directory = S_ISDIR(status->st_mode);
+	file->size = file->is_directory ? 0 : status->st_size;
+	file->modified_at =
+		time_t_to_timestamptz(status->st_mtim.tv_sec) + status->st_mtim.tv_nsec / 1000;
+}
+
+static void walk_directory(Walk *walk, int fd, int depth);
+
+pg_noreturn static void
+fail_walk(const Walk *walk)
+{
+	const char *reason = strerror(errno);
+
+	catalog_storage_failed(
+		"list", catalog_path_child(walk->top, walk->name.data).location, reason);
+}
+
+/* Returns false for what is not to be listed, or has vanished since it was read. */
+static bool
+examine(const Walk *walk, int parent, const struct dirent *entry, CatalogFile *file)
+{
+	bool directories_only = walk->listing->directories_only;
+	struct stat status;
+
+	if (directories_only && entry->d_type != DT_UNKNOWN)
+	{
+		file->is_directory = entry->d_type == DT_DIR;
+		return file->is_directory;
+	}
+	if (fstatat(parent, entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+	{
+		if (errno != ENOENT)
+			fail_walk(walk);
+		return false;
+	}
+	describe(file, &status);
+	return file->is_directory || (S_ISREG(status.st_mode) && !directories_only);
+}
+
+static void
+walk_entry(Walk *walk, int parent, const struct dirent *entry, int depth)
+{
+	const CatalogListing *listing = walk->listing;
+	CatalogFile file = {.name = walk->name.data};
+	MemoryContext previous;
+	bool look_inside;
+	int fd;
+
+	if (!examine(walk, parent, entry, &file))
+		return;
+
+	previous = MemoryContextSwitchTo(walk->scratch);
+	look_inside = listing->visit(&file, listing->arg);
+	MemoryContextSwitchTo(previous);
+	MemoryContextReset(walk->scratch);
+
+	if (!file.is_directory || !look_inside || depth == listing->max_depth)
+		return;
+	fd = open_subdirectory(parent, entry->d_name);
+	if (fd >= 0)
+		walk_directory(walk, fd, depth + 1);
+	else if (errno != ENOENT)
+		fail_walk(walk);
+}
+
+static void
+walk_entries(Walk *walk, DIR *directory, int depth)
+{
+	int length = walk->name.len;
+	const struct dirent *entry;
+
+	check_stack_depth();
+	for (errno = 0; (entry = readdir(directory)) != NULL; errno = 0)
+	{
+		CHECK_FOR_INTERRUPTS();
+		if (!catalog_key_is_plain(entry->d_name) ||
+			!catalog_name_is_listable(walk->top, entry->d_name))
+			continue;
+
+		if (length > 0)
+			appendStringInfoChar(&walk->name, '/');
+		appendStringInfoString(&walk->name, entry->d_name);
+		walk_entry(walk, dirfd(directory), entry, depth);
+		walk->name.len = length;
+		walk->name.data[length] = '\0';
+	}
+	if (errno != 0)
+		fail_walk(walk);
+}
+
+/* Closes the descriptor, whatever happens. */
+static void
+walk_directory(Walk *walk, int fd, int depth)
+{
+	DIR *directory = fdopendir(fd);
+
+	if (directory == NULL)
+	{
+		release(fd);
+		fail_walk(walk);
+	}
+	PG_TRY();
+	{
+		/* The visitor may need descriptors, and fd.c must know how many are left. */
+		ReserveExternalFD();
+		walk_entries(walk, directory, depth);
+	}
+	PG_FINALLY();
+	{
+		closedir(directory);
+		ReleaseExternalFD();
+	}
+	PG_END_TRY();
+}
+
+static bool
+local_list(CatalogPath directory, const CatalogListing *listing)
+{
+	Walk walk = {.top = directory, .listing = listing};
+	Place place;
+	int fd;
+
+	initStringInfo(&walk.name);
+	walk.scratch = AllocSetContextCreate(CurrentMemoryContext, "catalog listing",
+										 ALLOCSET_DEFAULT_SIZES);
+	place = descend(directory, false);
+	fd = place.directory >= 0 ? open_subdirectory(place.directory, place.name) : -1;
+	release(place.directory);
+
+	if (fd >= 0)
+		walk_directory(&walk, fd, 1);
+	else if (!is_absence(errno))
+		fail("list", directory);
+	MemoryContextDelete(walk.scratch);
+	pfree(walk.name.data);
+	return fd >= 0;
+}
+
+/* Releases the place, and tells whether what was done there found its file. */
+static bool
+finish(Place place, bool succeeded, const char *verb, CatalogPath path)
+{
+	release(place.directory);
+	if (!succeeded && !is_absence(errno))
+		fail(verb, path);
+	return succeeded;
+}
+
+static bool
+local_stat(CatalogPath path, CatalogFile *file)
+{
+	Place place = descend(path, false);
+	struct stat status;
+
+	if (place.directory < 0 ||
+		!finish(place,
+				fstatat(place.directory, place.name, &status, AT_SYMLINK_NOFOLLOW) == 0,
+				"stat", path))
+		return false;
+	if (S_ISLNK(status.st_mode))
+	{
+		errno = ELOOP;
+		fail("stat", path);
+	}
+	describe(file, &status);
+	return true;
+}
+
+static size_t
+read_range(CatalogPath path, int fd, int64 offset, char *buffer, size_t length)
+{
+	struct stat status;
+	size_t done = 0;
+
+	if (fstat(fd, &status) != 0)
+		fail("read", path);
+	if (!S_ISREG(status.st_mode))
+		catalog_storage_failed("read", path.location, "not a regular file");
+
+	while (done < length)
+	{
+		ssize_t count = pread(fd, buffer + done, Min(length - done, PIECE_BYTES),
+							  (off_t) (offset + done));
+
+		if (count == 0)
+			break;
+		if (count > 0)
+			done += count;
+		else if (errno != EINTR)
+			fail("read", path);
+		CHECK_FOR_INTERRUPTS();
+	}
+	return done;
+}
+
+static size_t
+local_read(CatalogPath path, int64 offset, char *buffer, size_t length)
+{
+	Place place = descend(path, false);
+	size_t done;
+	int fd;
+
+	if (place.directory < 0)
+		fail("read", path);
+
+	/* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
+	fd = openat(place.directory, place.name,
+				O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+	release(place.directory);
+	if (fd < 0)
+		fail("read", path);
+
+	PG_TRY();
+	{
+		done = read_range(path, fd, offset, buffer, length);
+	}
+	PG_FINALLY();
+	{
+		close(fd);
+	}
+	PG_END_TRY();
+	return done;
+}
+
+/* Returns false, with errno set, on failure and when there is a cancel to act on. */
+static bool
+write_fully(int fd, const char *data, size_t length)
+{
+	while (length > 0)
+	{
+		ssize_t count = write(fd, data, Min(length, PIECE_BYTES));
+
+		if (count < 0 && errno != EINTR)
+			return false;
+		if ((QueryCancelPending || ProcDiePending) && INTERRUPTS_CAN_BE_PROCESSED())
+		{
+			errno = EINTR;
+			return false;
+		}
+		data += Max(count, 0);
+		length -= Max(count, 0);
+	}
+	return true;
+}
+
+/* Readers see the file whole or not at all.  Engines ignore names with a dot first. */
+static void
+local_write(CatalogPath path, const char *data, size_t length)
+{
+	char *temporary =
+		psprintf(".catalog-%d-" INT64_FORMAT ".tmp", MyProcPid, GetCurrentTimestamp());
+	Place place = descend(path, true);
+	int fd = openat(place.directory, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+					S_IRUSR | S_IWUSR);
+	bool written =
+		fd >= 0 && inherit_mode(fd, place.directory, 0666) &&
+		write_fully(fd, data, length) && pg_fsync(fd) == 0 &&
+		renameat(place.directory, temporary, place.directory, place.name) == 0 &&
+		pg_fsync(place.directory) == 0;
+	int saved_errno = errno;
+
+	if (fd >= 0 && !written)
+		(void) unlinkat(place.directory, temporary, 0);
+	release(fd);
+	release(place.directory);
+	if (!written)
+	{
+		CHECK_FOR_INTERRUPTS();
+		catalog_storage_failed("write", path.location, strerror(saved_errno));
+	}
+}
+
+static void
+rename_to(Place source, CatalogPath from, CatalogPath to)
+{
+	Place target = descend(to, true);
+	bool moved =
+		renameat(source.directory, source.name, target.directory, target.name) == 0 &&
+		pg_fsync(target.directory) == 0 && pg_fsync(source.directory) == 0;
+
+	release(target.directory);
+	if (!moved)
+		fail("move", from);
+}
+
+static void
+local_move(CatalogPath from, CatalogPath to)
+{
+	Place source = descend(from, false);
+
+	if (source.directory < 0)
+		fail("move", from);
+	PG_TRY();
+	{
+		rename_to(source, from, to);
+	}
+	PG_FINALLY();
+	{
+		close(source.directory);
+	}
+	PG_END_TRY();
+}
+
+static bool
+local_remove_file(CatalogPath path)
+{
+	Place place = descend(path, false);
+
+	return place.directory >= 0 &&
+		   finish(place, unlinkat(place.directory, place.name, 0) == 0, "delete", path);
+}
+
+static bool
+local_remove_directory(CatalogPath path)
+{
+	Place place = descend(path, false);
+	bool gone = place.directory < 0 ||
+				unlinkat(place.directory, place.name, AT_REMOVEDIR) == 0 ||
+				errno == ENOENT;
+
+	release(place.directory);
+	if (!gone && errno != ENOTEMPTY && errno != EEXIST && errno != ENOTDIR)
+		fail("remove", path);
+	return gone;
+}
+
+static void
+local_check(const CatalogStore *store)
+{
+	catalog_store_check_option_names(store, (const char *const[]){NULL});
+	(void) catalog_local_root(store);
+}
+
+const CatalogDriver catalog_local_driver = {
+	.prefix = "file:///",
+	.check = local_check,
+	.list = local_list,
+	.stat = local_stat,
+	.read = local_read,
+	.write = local_write,
+	.move = local_move,
+	.remove_file = local_remove_file,
+	.remove_directory = local_remove_directory,
+};

@@ -162,6 +162,10 @@ SELECT keys, step, pg_temp.gaps(keys, key, step, VARIADIC partitions::text[]) FR
 -- What does not fit is skipped, but not silently.
 SELECT pg_temp.gaps('dt string', 'dt', NULL, 'dt=2026-01-01', 'dt=2026-01-03', 'dt=2026-02-30', 'dt=latest');
 
+-- A stray value does not decide whether the key is a time or a number.
+SELECT pg_temp.gaps('dt int', 'dt', NULL, 'dt=0', 'dt=20260131', 'dt=20260202');
+SELECT pg_temp.gaps('n int', 'n', NULL, 'n=202612', 'n=202613', 'n=202615');
+
 -- An empty table lacks whatever is asked for.
 SELECT first_missing, last_missing FROM partition_gaps('unloaded', 'k');
 SELECT first_missing, last_missing FROM partition_gaps('unloaded', 'k', since => '1', until => '5');

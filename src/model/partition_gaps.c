@@ -31,6 +31,17 @@ enum
 	COLUMN_COUNT
 };
 
+/* The two ways to read a key, and how many partitions each fits. */
+typedef struct Poll
+{
+	bool may_be_time;
+	bool may_be_number;
+	CatalogAxis as_time;
+	CatalogAxis as_number;
+	int64 times;
+	int64 numbers;
+} Poll;
+
 typedef struct GapSearch
 {
 	CatalogTable *table;
@@ -39,9 +50,7 @@ typedef struct GapSearch
 	void *arg;
 
 	CatalogAxis axis;
-	bool axis_known;
-	bool accepts_nulls; /* in the partition that the axis is learnt from */
-	List *per;			/* positions of keys */
+	List *per; /* positions of keys */
 
 	/* What the scan found. */
 	Tuplesortstate *points;
@@ -125,69 +134,68 @@ resolve_keys(GapSearch *search)
 	search->per = key_positions(search->table, search->request->per);
 }
 
-/* A step settles whether 20261224 is a number or a day. */
-static bool
-learn_from_values(GapSearch *search, char *const *values)
+static void
+poll_values(Poll *poll, char *const *values)
 {
-	const char *step = search->request->step;
-	int64 number;
-	bool step_is_number = step != NULL && catalog_parse_axis_number(step, &number);
+	int64 point;
 
-	search->axis_known =
-		(!step_is_number && catalog_axis_learn_time(&search->axis, values)) ||
-		((step_is_number || step == NULL) &&
-		 catalog_axis_learn_number(&search->axis, values));
-	return search->axis_known;
+	if (poll->may_be_time)
+		poll->times += poll->as_time.is_time
+						   ? catalog_axis_read(&poll->as_time, values, &point)
+						   : catalog_axis_learn_time(&poll->as_time, values);
+	if (poll->may_be_number)
+		poll->numbers += catalog_axis_read(&poll->as_number, values, &point);
 }
 
+/* Goes on only while the outcome is open. */
 static bool
-learn_from_partition(CatalogTable *table, CatalogPartition *partition, void *arg)
+poll_partition(CatalogTable *table, CatalogPartition *partition, void *arg)
 {
-	GapSearch *search = arg;
+	Poll *poll = arg;
 	char *values[CATALOG_MAX_PARTITION_KEYS];
 
-	/* A NULL date must not make its hour look like a number that stands alone. */
-	catalog_key_decode(search->axis.schema, partition->key, values);
-	if (search->axis.count == 1 && !search->accepts_nulls)
-	{
-		for (int i = 0; i < search->axis.keys[0]; i++)
-		{
-			if (values[i] == NULL)
-				return true;
-		}
-	}
-	return !learn_from_values(search, values);
+	catalog_key_decode(catalog_table_key_schema(table), partition->key, values);
+	poll_values(poll, values);
+	return (poll->may_be_time && poll->may_be_number) ||
+		   poll->times + poll->numbers == 0;
 }
 
-static void
-learn_from_scan(GapSearch *search, CatalogFilter *filter)
-{
-	if (!search->axis_known)
-		catalog_scan_visit(catalog_scan_begin(search->table, filter, NULL),
-						   learn_from_partition, search);
-}
-
-/* Returns false if the table is empty, and no range was asked about. */
+/*
+ * Decides whether the key is a time or a number.  A step settles it; otherwise the
+ * partitions vote, so that neither a stray dt=0 nor a batch=202601 can mislead.
+ * Returns false if the table is empty, and no range was asked about.
+ */
 static bool
 learn_axis(GapSearch *search)
 {
 	const CatalogGapRequest *request = search->request;
+	CatalogTable *table = search->table;
+	Poll poll = {.as_time = search->axis, .as_number = search->axis};
 	char *values[CATALOG_MAX_PARTITION_KEYS] = {0};
+	int64 step;
 
-	learn_from_scan(search, request->filter);
-	search->accepts_nulls = true;
-	learn_from_scan(search, NULL);
-	if (search->axis_known)
-		return true;
+	poll.may_be_time =
+		request->step == NULL || !catalog_parse_axis_number(request->step, &step);
+	poll.may_be_number =
+		search->axis.count == 1 && (request->step == NULL || !poll.may_be_time);
 
-	if (catalog_partitions_count(search->table, NULL) == 0)
+	catalog_scan_visit(catalog_scan_begin(table, request->filter, NULL), poll_partition,
+					   &poll);
+	if (poll.times + poll.numbers == 0 && request->filter != NULL)
+		catalog_scan_visit(catalog_scan_begin(table, NULL, NULL), poll_partition,
+						   &poll);
+	if (poll.times + poll.numbers == 0 && catalog_partitions_count(table, NULL) == 0)
 	{
 		if (request->since == NULL || request->until == NULL)
 			return false;
 		values[search->axis.keys[0]] = request->since;
-		if (learn_from_values(search, values))
-			return true;
+		poll_values(&poll, values);
 	}
+
+	/* 20261224 has voted for both. */
+	search->axis = poll.times * 2 >= poll.numbers ? poll.as_time : poll.as_number;
+	if (poll.times + poll.numbers > 0)
+		return true;
 	ereport(ERROR,
 			(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 			 errmsg("cannot look for gaps in \"%s\" of table \"%s\"",

@@ -285,15 +285,6 @@ catalog_axis_learn_time(CatalogAxis *axis, char *const *values)
 	return true;
 }
 
-/* Does a partition have an integer for the axis's only key? */
-bool
-catalog_axis_learn_number(CatalogAxis *axis, char *const *values)
-{
-	int64 point;
-
-	return axis->count == 1 && catalog_axis_read(axis, values, &point);
-}
-
 /* Finds a partition's point, if it has one, and notes how it pads its numbers. */
 bool
 catalog_axis_read(CatalogAxis *axis, char *const *values, int64 *point)

@@ -43,7 +43,6 @@ typedef struct CatalogAxis
 } CatalogAxis;
 
 extern bool catalog_axis_learn_time(CatalogAxis *axis, char *const *values);
-extern bool catalog_axis_learn_number(CatalogAxis *axis, char *const *values);
 extern bool catalog_axis_read(CatalogAxis *axis, char *const *values, int64 *point);
 extern char *catalog_axis_spell(const CatalogAxis *axis, int64 point);
 

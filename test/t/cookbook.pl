@@ -196,6 +196,24 @@ subtest 'Undo a mistaken drop' => sub {
 	is(partitions(), $before, 'and is back at its location');
 };
 
+subtest 'Run a .hql file' => sub {
+	my ($hql, $run) = recipe('Run a .hql file');
+
+	like(run_script($run), qr/^failed.*cannot be null/s, 'a missing file is an error');
+	write_file('tables.hql', "${hql}CREATE TABLE (;\n");
+	like(run_script($run), qr/^failed.*line 9/s, 'a mistake is reported with its line');
+	is(query(q{SELECT table_exists('sales.hits')}), 'f', 'and undoes the rest');
+
+	write_file('tables.hql', "\xEF\xBB\xBF$hql" =~ s/\n/\r\n/gr);
+	is(run_script($run), 'dt=2026-12-24', 'it runs as Windows saves it');
+	is( query(
+			q{SELECT location, serde_properties ->> 'field.delim' = E'\t' FROM storage_descriptors
+			  WHERE table_name = 'hits';
+			  SELECT comment FROM columns WHERE column_name = 'url'}),
+		"s3://logs/hits|t\nwhat's asked for",
+		'with its variable, escape and quotes');
+};
+
 is_sound($node, 'at the end');
 is_deeply([ keys %sections ], [], 'every recipe was run');
 

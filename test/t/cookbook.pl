@@ -200,8 +200,8 @@ subtest 'Run a .hql file' => sub {
 	my ($hql, $run) = recipe('Run a .hql file');
 
 	like(run_script($run), qr/^failed.*cannot be null/s, 'a missing file is an error');
-	write_file('tables.hql', "${hql}CREATE TABLE (;\n");
-	like(run_script($run), qr/^failed.*line 9/s, 'a mistake is reported with its line');
+	write_file('tables.hql', "$hql\0CREATE TABLE (;\n");
+	like(run_script($run), qr/^failed.*line 9/s, 'a mistake is found, even past a NUL');
 	is(query(q{SELECT table_exists('sales.hits')}), 'f', 'and undoes the rest');
 
 	write_file('tables.hql', "\xEF\xBB\xBF$hql" =~ s/\n/\r\n/gr);

@@ -121,12 +121,13 @@ FROM constraints ORDER BY 1, 2;
 SELECT pg_temp.run($$
 	ALTER TABLE p ADD PARTITION (dt='a/b', h=1) PARTITION (h=07, DT="it's") LOCATION 's3://else';
 	ALTER TABLE p ADD IF NOT EXISTS PARTITION (dt='a/b', h=1), PARTITION (dt=NULL, h=-2);
-	ALTER TABLE p ADD PARTITION (dt=DATE '2026-01-01', h=7) PARTITION (dt='2026-01-01', h=10L);
+	ALTER TABLE p ADD PARTITION (dt=DATE '2026-01-01', h=7) PARTITION (dt='2026-01-01', h=10L) LOCATION 'old/10';
 	ALTER TABLE p PARTITION (dt='a/b', h=1) RENAME TO PARTITION (dt='a\\b', h=1);
 	ALTER TABLE p PARTITION (dt='a\\b', h=1) SET LOCATION 's3://moved';
 	ALTER TABLE p PARTITION (dt='a\\b', h=1) SET FILEFORMAT orc;
 	SHOW PARTITIONS p;
 	DESCRIBE p PARTITION (dt='a\\b', h=1)$$);
+SELECT location FROM get_partitions('p', 'h IN (7, 10)');
 SELECT execute($$SHOW PARTITIONS p PARTITION (h=7)$$);
 SELECT execute($$SHOW PARTITIONS p PARTITION (dt='a\\b')$$);
 SELECT execute($$SHOW PARTITIONS p WHERE h > 1 LIMIT 1$$);
@@ -147,7 +148,7 @@ SELECT partition_name FROM dropped_partitions ORDER BY 1;
 SELECT pg_temp.run($$
 	CREATE VIEW v COMMENT 'c' AS
 		SELECT o.id, total AS sum, total * 2, CAST(id AS decimal(20, 0)) wide, count(*) n, 'a;b' `x y`,
-			CASE WHEN id > 1 THEN 1 END, id IS NULL, s.*
+			CASE WHEN id > 1 THEN 1 END, id IS NULL, 7 seven, 7.5, s.*
 		FROM orders o LEFT JOIN (SELECT mail FROM staff) AS s ON true; -- no part of the query
 	DESCRIBE v$$);
 SELECT query FROM views;

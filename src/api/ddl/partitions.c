@@ -7,6 +7,8 @@
  */
 #include "postgres.h"
 
+#include "common/string.h"
+
 #include "api/ddl/statements.h"
 #include "base/text.h"
 #include "model/partition_scan.h"
@@ -145,6 +147,30 @@ catalog_ddl_partition_name(CatalogDdl *ddl)
 	return spec_to_name(read_spec(ddl, false));
 }
 
+/* As in Hive, a location with no scheme and no root is beneath the table's. */
+static void
+resolve_locations(CatalogName name, List *locations)
+{
+	char *base = NULL;
+	ListCell *cell;
+
+	foreach(cell, locations)
+	{
+		char *location = lfirst(cell);
+
+		if (location == NULL || *location == '\0' || *location == '/' ||
+			location[strcspn(location, ":/=")] == ':')
+			continue;
+		if (base == NULL)
+			base = catalog_table_own_descriptor(
+					   catalog_table_open(name, CATALOG_ADD_PARTITIONS, false))
+					   ->location;
+		if (base != NULL)
+			lfirst(cell) = psprintf("%s%s%s", base,
+									pg_str_endswith(base, "/") ? "" : "/", location);
+	}
+}
+
 /* [IF NOT EXISTS] PARTITION (...) [LOCATION 'path'] ... */
 void
 catalog_ddl_add_partitions(CatalogDdl *ddl, CatalogDdlTarget target)
@@ -161,6 +187,7 @@ catalog_ddl_add_partitions(CatalogDdl *ddl, CatalogDdlTarget target)
 													   : NULL);
 	} while (catalog_ddl_accept(ddl, ",") || catalog_ddl_peek(ddl, "partition"));
 	catalog_ddl_end(ddl);
+	resolve_locations(target.name, batch.locations);
 	(void) catalog_add_partitions(target.name, &batch, if_not_exists);
 }
 

@@ -4,8 +4,8 @@
  *
  * Only the first SELECT's list and its FROM clause are looked at.  A name comes
  * from an alias or a column, and otherwise is Hive's _c0, _c1 and so on.  A type
- * comes from a column, a CAST or count(), and otherwise is void.  Brackets and
- * quotes are known to be balanced, and nothing else in the query is a mistake.
+ * comes from a column, a literal, a CAST or count(), and otherwise is void.
+ * Brackets and quotes are known to be balanced, and nothing else is a mistake.
  */
 #include "postgres.h"
 
@@ -259,6 +259,26 @@ call_type(CatalogDdl *ddl, const char *function)
 	return type ? catalog_type_to_string(type) : NULL;
 }
 
+/* The type of a string, a boolean or a small integer, which it passes over. */
+static char *
+literal_type(CatalogDdl *ddl)
+{
+	const char *p = ddl->scanner.next;
+	size_t digits = strspn(p, "0123456789");
+	char *type = NULL;
+
+	if (catalog_ddl_at_string(ddl))
+		type = "string";
+	else if (catalog_ddl_peek(ddl, "true|false"))
+		type = "boolean";
+	else if (digits > 0 && digits < 10 && p[digits] != '.' &&
+			 !catalog_is_word_byte(p[digits]))
+		type = "int";
+	if (type != NULL)
+		(void) catalog_ddl_skip(ddl);
+	return type;
+}
+
 static bool
 at_item_end(const CatalogDdl *ddl)
 {
@@ -308,15 +328,17 @@ read_item(CatalogDdl *ddl, List *columns, List *sources)
 				   ? expand_star(columns, sources, names != NIL ? llast(names) : NULL)
 				   : NIL;
 
-	if (names != NIL && catalog_ddl_peek(ddl, "("))
+	if (names == NIL)
+		type = literal_type(ddl);
+	else if (catalog_ddl_peek(ddl, "("))
 		type = call_type(ddl, llast(names));
-	else if (names != NIL)
+	else
 	{
 		name = llast(names);
 		type = column_type(sources, names);
 	}
 
-	alias = read_alias(ddl, names != NIL, &more);
+	alias = read_alias(ddl, names != NIL || type != NULL, &more);
 	if (more)
 		name = type = NULL;
 	return add_column(columns, alias ? alias : name, type);

@@ -276,10 +276,9 @@ print_format(StringInfo buf, Jsonb *storage)
 	char *output = catalog_json_get_text(storage, "output_format");
 	List *printed = list_make3("serde", "input_format", "output_format");
 
-	/* Spark does not ship Hive's JSON SerDe, but has a reader of its own. */
+	/* The format itself is in USING, which has to come before the other clauses. */
 	if (has_classes_of(storage, "json"))
 	{
-		appendStringInfoString(buf, "\nUSING json");
 		if (catalog_json_get(properties, "path") == NULL &&
 			append_properties(buf, "\nOPTIONS", properties))
 			printed = lappend(printed, "serde_properties");
@@ -382,6 +381,10 @@ print_table(Printer *printer, CatalogTable *table)
 	appendStringInfoString(buf, external ? "CREATE EXTERNAL TABLE " : "CREATE TABLE ");
 	append_name(buf, table->object.name);
 	append_columns(buf, "", definition->columns, true);
+
+	/* Spark does not ship Hive's JSON SerDe, but has a reader of its own. */
+	if (has_classes_of(definition->storage, "json"))
+		appendStringInfoString(buf, "\nUSING json");
 	append_clause(buf, "\nCOMMENT ", definition->comment);
 	append_columns(buf, "\nPARTITIONED BY", definition->keys, true);
 	print_storage(printer, definition->storage);

@@ -1,6 +1,7 @@
 --
 -- Random filters return exactly what PostgreSQL returns for the same predicate on an
--- ordinary typed table, and in the same order.
+-- ordinary typed table, and in the same order.  And the conditions that a foreign table
+-- turns into filters never change a result.
 --
 CREATE EXTENSION catalog;
 SELECT catalog.create_database('lake', location => 's3://lake');
@@ -295,4 +296,120 @@ ORDER BY id;
 -- Should any be wrong, these are the shortest.
 SELECT id, filter FROM trials WHERE agrees IS NOT TRUE ORDER BY length(filter) LIMIT 10;
 
+--
+-- Foreign tables.  Each condition is put to one, and to an ordinary copy of its rows.
+--
+CREATE SCHEMA parts;
+IMPORT FOREIGN SCHEMA lake FROM SERVER catalog INTO parts;
+CREATE TEMP TABLE foreign_trials (subject text, condition text, pushed boolean, selective boolean, agrees boolean);
+
+CREATE PROCEDURE pg_temp.copy(name text) LANGUAGE plpgsql AS
+$$ BEGIN EXECUTE format('CREATE TEMP TABLE %I AS TABLE parts.%I', 'copy_' || name, name); END $$;
+
+CREATE PROCEDURE pg_temp.try(subject text, name text, condition text) LANGUAGE plpgsql AS $$
+DECLARE
+	query text := 'SELECT FROM parts.%I WHERE %s';
+	plan json;
+	ours text[];
+	theirs text[];
+	total int;
+BEGIN
+	EXECUTE format('EXPLAIN (FORMAT JSON) ' || query, name, condition) INTO plan;
+	EXECUTE format('SELECT array_agg(_partition::text) FROM parts.%I WHERE %s', name, condition) INTO ours;
+	EXECUTE format('SELECT array_agg(_partition::text) FILTER (WHERE %s), count(*) FROM %I', condition, 'copy_' || name)
+	INTO theirs, total;
+	INSERT INTO foreign_trials VALUES (subject, condition, plan::text LIKE '%Partition Filter%',
+		cardinality(theirs) < total, ours IS NOT DISTINCT FROM theirs);
+END $$;
+
+-- First the filters from above, which are SQL too.
+DO $$
+DECLARE
+	t record;
+BEGIN
+	FOR t IN SELECT id FROM tables LOOP
+		CALL pg_temp.copy('t' || t.id);
+	END LOOP;
+	FOR t IN SELECT * FROM (SELECT *, row_number() OVER (PARTITION BY id ORDER BY ctid) AS n FROM trials) r
+			 WHERE n <= 40 LOOP
+		CALL pg_temp.try('random filters', 't' || t.id, t.filter);
+	END LOOP;
+END $$;
+
+-- Then every operator, with values of other types, at the edges of each type.
+CREATE TEMP TABLE edges (name text, type text, vals text[], operand_types text[], operands text[]);
+INSERT INTO edges VALUES
+('ints', 'tinyint', '{-128,0,07,7,127}', '{int2,int8,numeric,float8}', '{-32768,-128,0,7,127,128}'),
+('fractions', 'bigint', '{-9223372036854775808,0,1,2,9007199254740993}', '{numeric,float8}',
+	'{-Infinity,-1e30,0.5,1,1.000,9007199254740992,Infinity,NaN}'),
+('decimals', 'decimal(5,2)', '{-1.5,0,0.1,999.99}', '{numeric,float4}', '{-Infinity,-1.501,-0,0.1,1e-30,1000,Infinity,NaN}'),
+('floats', 'float', '{-Infinity,-0.1,-0.0,0,1.4E-45,0.1,1.6777216E7,3.4028235E38,Infinity,NaN}', '{float8}',
+	'{-Infinity,-1e300,-0.1,-0,1e-300,0.1,0.10000000149011612,0.100000002,16777217,1e300,Infinity,NaN}'),
+('doubles', 'double', '{-0.0,0.1,0.10000000149011612,Infinity,NaN}', '{float4,float8}', '{-0,0.1,Infinity,NaN}'),
+('texts', 'string', '{A,B,a,"a ",ab,b,é}', '{text,name,bpchar,text COLLATE \"default\"}',
+	'{"",A,a,"a ",é,__HIVE_DEFAULT_PARTITION__}'),
+('varchars', 'varchar(2)', '{a,"a ",ab}', '{text,bpchar}', '{a,"a ","a  ",abc}'),
+('chars', 'char(3)', E'{" ",a,"a ","a\t","a b"}', '{text,bpchar,varchar}', E'{"",a,"a    ","a\t",abcd}'),
+('bytes', 'binary', '{a,ab,é}', '{bytea}', '{"",a,"\\x6100","\\xc3",é,"\\xff"}'),
+('times', 'time', '{00:00,23:59:59.999999}', '{time,interval}', '{00:00,23:59:59.999999,24:00}'),
+('months', 'interval year to month', '{-1-0,0-0,0-1,1-0,9999999999-0}', '{interval}',
+	'{-360 days,-359 days,-1 us,0,30 days,720 hours,1 mon 1 us,1 year,178000000 years}'),
+('spans', 'interval day to second',
+	'{-0 00:00:00.0000005,0 00:00:00,0 00:00:00.0000005,-1 00:00:01,30 00:00:00,9999999999 00:00:00}', '{interval}',
+	'{-1 us,0,1 us,-24:00:01,1 mon,1 mon -1 us,178000000 years}');
+
+-- Clocks change in New York on 2024-03-10 and 2024-11-03, and Apia had no 2011-12-30.
+INSERT INTO edges
+SELECT type, type, '{-4712-01-01,2011-12-29,2011-12-30,2011-12-31,2024-03-10,2024-03-11,+294276-12-01,+294277-01-01,+999999-12-31}' ||
+	   CASE WHEN type <> 'date' THEN '{2024-03-09 23:59:59.9999999,2024-03-10 00:00:00.0000001,2024-03-10 02:30,
+		   2024-03-10 03:15,2024-03-10 07:30,2024-11-03 01:30,2024-11-03 05:30,2024-11-03 06:30}'::text[] END,
+	   '{date,timestamp,timestamptz}',
+	   '{-infinity,4714-12-10 BC,2011-12-30,2011-12-31,2024-03-10,2024-03-10 02:30,2024-03-10 03:20,
+		 2024-11-03 01:30-04,2024-11-03 01:30-05,294276-12-20,infinity}'
+FROM unnest('{date,timestamp,timestamp_ntz}'::text[]) type;
+INSERT INTO edges SELECT 'late_' || type, type, vals, '{date}', '{294277-01-01,999999-12-31,5000000-01-01}'
+FROM edges WHERE name IN ('date', 'timestamp', 'timestamp_ntz');
+
+DO $$
+DECLARE
+	e edges;
+	zone text;
+	condition text;
+BEGIN
+	PERFORM set_config('DateStyle', 'German', true), set_config('IntervalStyle', 'postgres', true);
+	FOR e IN TABLE edges LOOP
+		PERFORM catalog.create_table('lake.' || e.name, 'payload int', 'k ' || e.type);
+		PERFORM catalog.add_partitions('lake.' || e.name,
+			ARRAY(SELECT catalog.partition_spec('{k}', ARRAY[v])::text FROM unnest(e.vals || NULL::text) v));
+		EXECUTE format('IMPORT FOREIGN SCHEMA lake LIMIT TO (%I) FROM SERVER catalog INTO parts', e.name);
+		CALL pg_temp.copy(e.name);
+
+		FOREACH zone IN ARRAY CASE WHEN e.name ~ '^(date|timestamp)' THEN '{America/New_York,Pacific/Apia,UTC+160}'
+								   ELSE '{UTC}'::text[] END LOOP
+			PERFORM set_config('TimeZone', zone, true);
+
+			-- A sub-select makes the value a parameter.
+			FOR condition IN
+				SELECT format(pg_temp.pick('{k %s %s,k %s (SELECT %s),%2$s %1$s k,NOT (k %s %s),k %s ANY (ARRAY[%s]),
+											"k %s ALL (ARRAY[%s, NULL]) OR k %1$s ALL (ARRAY[%2$s])"}'),
+							  operator, format('(%L::%s)', operand, type))
+				FROM unnest(e.operand_types) type, unnest(e.operands || NULL::text) operand,
+					 unnest('{=,<>,<,<=,>,>=}'::text[]) operator
+				UNION ALL VALUES ('k IS NULL'), ('k IS NOT NULL'), ($c$k = ALL ('{}')$c$), ($c$k = ANY ('{}')$c$)
+			LOOP
+				CALL pg_temp.try(e.name, e.name, condition);
+			END LOOP;
+		END LOOP;
+	END LOOP;
+END $$;
+
+SELECT subject, count(*) AS trials, count(*) FILTER (WHERE pushed AND selective) > count(*) / 8 AS often_pushed,
+	   count(*) FILTER (WHERE NOT agrees) AS wrong
+FROM foreign_trials GROUP BY 1 ORDER BY subject COLLATE "C";
+SELECT subject, condition FROM foreign_trials WHERE NOT agrees ORDER BY length(condition) LIMIT 10;
+
+SELECT * FROM catalog.check_integrity();
+SET client_min_messages = warning;
+DISCARD TEMP;
+DROP SCHEMA parts CASCADE;
 DROP EXTENSION catalog;

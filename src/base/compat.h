@@ -24,6 +24,46 @@
 	ExecInsertIndexTuples(info, slot, estate, false, false, NULL, NIL)
 #endif
 
+/* The role whose privileges the executor checked on a target relation. */
+#if PG_VERSION_NUM >= 160000
+#define catalog_result_rel_role(info, estate) ExecGetResultRelCheckAsUser(info, estate)
+#else
+#define catalog_result_rel_role(info, estate)                                          \
+	exec_rt_fetch(                                                                     \
+		((info)->ri_RootResultRelInfo ? (info)->ri_RootResultRelInfo : (info))         \
+			->ri_RangeTableIndex,                                                      \
+		estate)                                                                        \
+		->checkAsUser
+#endif
+
+#if PG_VERSION_NUM >= 180000
+#define catalog_foreignscan_path(root, rel, rows, startup, total, outer)               \
+	create_foreignscan_path(root, rel, NULL, rows, 0, startup, total, NIL, outer,      \
+							NULL, NIL, NIL)
+#elif PG_VERSION_NUM >= 170000
+#define catalog_foreignscan_path(root, rel, rows, startup, total, outer)               \
+	create_foreignscan_path(root, rel, NULL, rows, startup, total, NIL, outer, NULL,   \
+							NIL, NIL)
+#else
+#define catalog_foreignscan_path(root, rel, rows, startup, total, outer)               \
+	create_foreignscan_path(root, rel, NULL, rows, startup, total, NIL, outer, NULL,   \
+							NIL)
+#endif
+
+#if PG_VERSION_NUM >= 180000
+#define catalog_collation_is_c(collation)                                              \
+	(pg_newlocale_from_collation(collation)->collate_is_c)
+#else
+#define catalog_collation_is_c(collation) lc_collate_is_c(collation)
+#endif
+
+/* The header that declares ExplainPropertyText(). */
+#if PG_VERSION_NUM >= 180000
+#define CATALOG_EXPLAIN_FORMAT_H "commands/explain_format.h"
+#else
+#define CATALOG_EXPLAIN_FORMAT_H "commands/explain.h"
+#endif
+
 #if PG_VERSION_NUM < 180000
 #define pg_noreturn pg_attribute_noreturn()
 #endif

@@ -40,6 +40,7 @@ extern void catalog_use(const char *name);
 /* namespace_contents.c */
 extern bool catalog_database_has_format(const CatalogNamespace *database,
 										const char *format);
+extern List *catalog_readable_tables(CatalogName database_name);
 extern void catalog_rename_database(CatalogName name, CatalogName new_name);
 extern bool catalog_drop_namespace(CatalogName name, bool if_exists, bool cascade);
 

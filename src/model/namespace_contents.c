@@ -46,6 +46,37 @@ children(const CatalogObject *parent, bool dropped_too, CatalogSight sight)
 		catalog_arg_bool(dropped_too));
 }
 
+/*
+ * The tables and views of a database on which the caller holds "select".  A role
+ * can hold that on a table without seeing the database around it.
+ */
+List *
+catalog_readable_tables(CatalogName database_name)
+{
+	CatalogSight sight = CATALOG_SEE_STATEMENT;
+	CatalogObject *database = catalog_namespace_fetch(
+		CATALOG_KIND_DATABASE, catalog_name_key(database_name), 0, sight);
+	List *rows = database ? children(database, false, sight) : NIL;
+	List *tables = NIL;
+	ListCell *cell;
+
+	foreach(cell, rows)
+	{
+		CatalogKind kind = catalog_kind_from_noun(catalog_next_text(lfirst(cell)));
+		CatalogObject *table;
+
+		if (kind != CATALOG_KIND_TABLE)
+			continue;
+		table = catalog_find_id(kind, catalog_next_int8(lfirst(cell)), sight);
+		if (table != NULL && (table->privileges & CATALOG_SELECT))
+			tables = lappend(tables, table);
+	}
+	if (tables == NIL && !catalog_name_is_stock(database_name) &&
+		catalog_find(CATALOG_KIND_DATABASE, database_name, sight) == NULL)
+		catalog_report_missing(CATALOG_KIND_DATABASE, database_name, sight);
+	return tables;
+}
+
 /* Does the database hold a live table or view of this format? */
 bool
 catalog_database_has_format(const CatalogNamespace *database, const char *format)

@@ -109,6 +109,7 @@ extern void catalog_partitions_require_current(const CatalogTable *table);
 /* partition_drop.c */
 extern int64 catalog_drop_named_partitions(CatalogName name, List *names,
 										   bool if_exists, bool purge);
+extern void catalog_drop_claimed_partitions(CatalogTable *table, List *partitions);
 extern int64 catalog_drop_matching_partitions(CatalogName name, const char *filter,
 											  bool purge);
 extern int64 catalog_replace_partitions(CatalogName name, const char *source,

@@ -109,6 +109,14 @@ catalog_drop_named_partitions(CatalogName name, List *names, bool if_exists, boo
 					  if_exists ? NIL : sought, purge);
 }
 
+/* Drops what catalog_partition_claim() returned. */
+void
+catalog_drop_claimed_partitions(CatalogTable *table, List *partitions)
+{
+	catalog_table_require_unchanged(table);
+	(void) drop_batch(table, catalog_partitions_sort(partitions, NULL), NIL, false);
+}
+
 /*
  * Drops the matches in full batches, adding to *count, and returns the rest for
  * the caller to drop.

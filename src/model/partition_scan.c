@@ -12,6 +12,7 @@
 #include "access/table.h"
 #include "access/tableam.h"
 #include "access/visibilitymap.h"
+#include "access/xact.h"
 #include "miscadmin.h"
 #include "storage/bufmgr.h"
 #include "storage/predicate.h"
@@ -21,6 +22,8 @@
 #include "model/partition_index.h"
 #include "model/partition_row.h"
 #include "model/partition_scan.h"
+
+#define ENTRIES_PER_PROBE 500
 
 struct CatalogScan
 {
@@ -171,6 +174,17 @@ catalog_scan_take(CatalogScan *scan, int limit)
 }
 
 /* Like an index-only scan, this skips the heap where all rows are visible. */
+static bool
+row_is_visible(CatalogScan *scan, Buffer *map)
+{
+	BlockNumber block = ItemPointerGetBlockNumber(&scan->entries->row);
+
+	if (!VM_ALL_VISIBLE(scan->heap, block, map))
+		return fetch_row(scan);
+	PredicateLockPage(scan->heap, block, scan->snapshot);
+	return true;
+}
+
 int64
 catalog_partitions_count(CatalogTable *table, CatalogFilter *filter)
 {
@@ -179,20 +193,50 @@ catalog_partitions_count(CatalogTable *table, CatalogFilter *filter)
 	int64 count = 0;
 
 	while (next_match(scan))
-	{
-		BlockNumber block = ItemPointerGetBlockNumber(&scan->entries->row);
-
-		if (VM_ALL_VISIBLE(scan->heap, block, &map))
-			PredicateLockPage(scan->heap, block, scan->snapshot);
-		else if (!fetch_row(scan))
-			continue;
-		count++;
-	}
+		count += row_is_visible(scan, &map);
 
 	if (BufferIsValid(map))
 		ReleaseBuffer(map);
 	catalog_scan_end(scan);
 	return count;
+}
+
+/*
+ * Counts the matches, but gives up and returns false after a few pages' worth of
+ * index entries.  This is for a planner.  Under SERIALIZABLE it gives up at once,
+ * since a look at partitions that the query does not want would cause conflicts.
+ */
+bool
+catalog_partitions_probe(CatalogTable *table, CatalogFilter *filter, int64 *count)
+{
+	CatalogScan *scan;
+	CatalogIndexCursor *entries;
+	Buffer map = InvalidBuffer;
+	bool more;
+
+	*count = 0;
+	if (IsolationIsSerializable())
+		return false;
+
+	scan = catalog_scan_begin(table, filter, NULL);
+	entries = scan->entries;
+	more = !scan->finished && catalog_index_seek(entries, target_key(scan));
+	for (int seen = 0; more && seen < ENTRIES_PER_PROBE; seen++)
+	{
+		if (filter == NULL || catalog_filter_matches(filter, entries->key))
+		{
+			*count += row_is_visible(scan, &map);
+			more = catalog_index_step(entries);
+		}
+		else
+			more = catalog_filter_next(filter, entries->key, &scan->target) &&
+				   catalog_index_seek(entries, target_key(scan));
+	}
+
+	if (BufferIsValid(map))
+		ReleaseBuffer(map);
+	catalog_scan_end(scan);
+	return !more;
 }
 
 /* Does any partition match, counting those too new for our snapshot? */

@@ -23,9 +23,14 @@ extern void catalog_scan_visit(CatalogScan *scan, CatalogPartitionVisitor visit,
 extern List *catalog_scan_take(CatalogScan *scan, int limit);
 
 extern int64 catalog_partitions_count(CatalogTable *table, CatalogFilter *filter);
+extern bool catalog_partitions_probe(CatalogTable *table, CatalogFilter *filter,
+									 int64 *count);
 extern bool catalog_partitions_exist_now(CatalogTable *table, CatalogFilter *filter);
 extern List *catalog_partitions_find(CatalogTable *table, List *sought);
 extern CatalogPartition *catalog_partition_find(CatalogTable *table,
 												CatalogPartition *sought);
+
+/* partition_estimate.c */
+extern double catalog_partitions_estimate(CatalogTable *table);
 
 #endif /* CATALOG_PARTITION_SCAN_H */

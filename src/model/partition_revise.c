@@ -1,0 +1,281 @@
+/*
+ * partition_revise.c
+ *		Renaming and altering many partitions at once.
+ *
+ * The caller opens the table, claims each partition that its scan found, says
+ * what is to become of it, and then hands over the whole batch.  That makes one
+ * change of all the renames and another of all the alterations.  They have the
+ * event types of the single changes, so that no listener's veto is bypassed.
+ */
+#include "postgres.h"
+
+#include "access/table.h"
+#include "access/tableam.h"
+#include "access/xact.h"
+#include "miscadmin.h"
+#include "utils/snapmgr.h"
+
+#include "base/arrays.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "model/change.h"
+#include "model/lock.h"
+#include "model/partition_revise.h"
+#include "model/partition_row.h"
+#include "model/statistics.h"
+#include "types/properties.h"
+
+/*
+ * Locks a row that the calling statement has read, in a table that is open for
+ * writing.  Returns NULL if the partition has been dropped since, or changed by
+ * this transaction.  If another has altered it, then whatever the caller decided
+ * from the old version may be wrong, which is a conflict at any isolation level.
+ */
+CatalogPartition *
+catalog_partition_claim(CatalogTable *table, ItemPointer row)
+{
+	Relation heap = table_open(catalog_private_relid("partitions"), RowShareLock);
+	TupleTableSlot *slot = table_slot_create(heap, NULL);
+	CatalogPartition *partition;
+	TM_FailureData failure;
+	TM_Result result;
+	bool isnull;
+
+	result = table_tuple_lock(heap, row, GetActiveSnapshot(), slot,
+							  GetCurrentCommandId(true), LockTupleExclusive,
+							  LockWaitBlock, 0, &failure);
+
+	/* The table's name may have passed to another since the statement began. */
+	if (DatumGetInt64(slot_getattr(slot, 1, &isnull)) != table->object.id)
+		catalog_report_conflict("table", table->object.full_name, NULL);
+	if (result == TM_Updated || (result == TM_Deleted && IsolationUsesXactSnapshot()))
+		catalog_report_conflict(
+			"partition",
+			catalog_partition_name(table, catalog_partition_from_slot(slot)), NULL);
+
+	partition = result == TM_Ok ? catalog_partition_from_slot(slot) : NULL;
+	ExecDropSingleTupleTableSlot(slot);
+	table_close(heap, NoLock);
+	return partition;
+}
+
+/* A copy of a partition under another's name, at the location that it had. */
+static CatalogPartition *
+renamed_copy(CatalogTable *table, CatalogPartition *partition, CatalogPartition *target)
+{
+	CatalogPartition *copy = palloc(sizeof(CatalogPartition));
+	char *location = catalog_partition_location(table, partition);
+
+	*copy = *partition;
+	copy->key = target->key;
+	copy->name = target->name;
+	if (location != NULL && catalog_key_compare(partition->key, target->key) != 0)
+		catalog_partition_set_location(table, copy, location);
+	return copy;
+}
+
+/* Checks an edit, and returns its outcome.  Nothing is written. */
+CatalogPartition *
+catalog_partition_edited(CatalogTable *table, CatalogPartition *before,
+						 CatalogPartitionEdit edit)
+{
+	CatalogPartition *after = renamed_copy(
+		table, before, edit.name ? catalog_partition_new(table, edit.name) : before);
+	CatalogSubject subject;
+
+	catalog_subject_begin(&subject, "partition", catalog_partition_name(table, before));
+	if (edit.default_location)
+	{
+		after->location = NULL;
+		edit.location = catalog_partition_location(table, after);
+	}
+	if (edit.location != NULL)
+		catalog_partition_set_location(table, after, edit.location);
+	if (edit.properties != NULL)
+	{
+		after->properties = NULL;
+		for (int i = 0; i < CATALOG_COUNTERS; i++)
+			after->counters[i] = CATALOG_UNKNOWN_COUNT;
+		catalog_partition_alter_properties(after, edit.properties);
+	}
+	catalog_subject_end(&subject);
+	return after;
+}
+
+/* A partition's properties with a counter set or, given a null pointer, removed. */
+Jsonb *
+catalog_properties_with_counter(Jsonb *properties, CatalogCounter counter,
+								const int64 *count)
+{
+	const char *key = catalog_counter_properties[counter];
+
+	if (count != NULL && *count < 0)
+		ereport(ERROR,
+				(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				 errmsg("statistic \"%s\" cannot be %lld", key, (long long) *count)));
+	return catalog_properties_merge(
+		catalog_properties_merge(NULL, properties),
+		catalog_properties_one(key,
+							   count ? psprintf("%lld", (long long) *count) : NULL));
+}
+
+static CatalogArg
+keys_of(List *partitions)
+{
+	Datum *keys = palloc(list_length(partitions) * sizeof(Datum));
+	ListCell *cell;
+
+	foreach(cell, partitions)
+		keys[foreach_current_index(cell)] =
+			catalog_arg_key(((CatalogPartition *) lfirst(cell))->key).value;
+	return catalog_arg_pointer(
+		BYTEAARRAYOID,
+		catalog_make_array(keys, NULL, list_length(partitions), BYTEAOID));
+}
+
+/*
+ * One partition may be taking the key that another is giving up, so statistics
+ * move in two steps, by way of a first byte that no key has.
+ */
+static void
+move_statistics(CatalogTable *table, List *sources, List *targets)
+{
+	if (!catalog_statistics_next_key(table, CATALOG_SEE_LATEST, &CATALOG_TABLE_LEVEL))
+		return;
+
+	catalog_query_bulk(
+		CATALOG_SEE_LATEST,
+		"UPDATE catalog_internal.column_statistics SET key = bytea '\\xff' || target"
+		" FROM unnest($2, $3) m (source, target) WHERE table_id = $1 AND key = source",
+		catalog_arg_id(table->object.id), keys_of(sources), keys_of(targets));
+	catalog_query(CATALOG_SEE_LATEST,
+				  "UPDATE catalog_internal.column_statistics SET key = substr(key, 2)"
+				  " WHERE table_id = $1 AND key >= bytea '\\xff'",
+				  catalog_arg_id(table->object.id));
+}
+
+static void
+put_locations(CatalogJson *json, CatalogTable *table, List *partitions)
+{
+	ListCell *cell;
+
+	catalog_json_begin_array(json, "locations");
+	foreach(cell, partitions)
+		catalog_json_put_text(json, NULL,
+							  catalog_partition_location(table, lfirst(cell)));
+	catalog_json_end_array(json);
+}
+
+/* All the old names are given up before any new one is taken. */
+static void
+rename_batch(CatalogTable *table, List *sources, List *targets)
+{
+	CatalogJson *payload = catalog_json_start();
+	CatalogPartition *repeat;
+	List *sorted = catalog_partitions_sort(list_copy(targets), &repeat);
+	CatalogChange *change;
+
+	if (repeat != NULL)
+		catalog_partition_report_duplicate(table, repeat);
+	catalog_table_require_unchanged(table);
+
+	catalog_partitions_put_names(payload, "partitions", table, sources);
+	catalog_partitions_put_names(payload, "new_partitions", table, targets);
+	put_locations(payload, table, targets);
+	change = catalog_change_begin(CATALOG_RENAME_PARTITION, &table->object,
+								  catalog_json_finish(payload));
+
+	/* The rows are locked, but not against what the caller's statement itself runs. */
+	if (catalog_partitions_delete(table, sources) != sources)
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_TRIGGERED_DATA_CHANGE_VIOLATION),
+			 errmsg(
+				 "a partition of table \"%s\" was changed in the middle of its renaming",
+				 table->object.full_name)));
+	catalog_partitions_insert(table, sorted);
+	move_statistics(table, sources, targets);
+	catalog_change_end(change);
+}
+
+static Jsonb *
+all_properties(const CatalogPartition *partition)
+{
+	return catalog_properties_merge(catalog_partition_properties(partition), NULL);
+}
+
+static void
+alter_batch(CatalogTable *table, List *partitions, bool any_properties)
+{
+	CatalogJson *payload = catalog_json_start();
+	CatalogChange *change;
+	ListCell *cell;
+
+	catalog_table_require_unchanged(table);
+	catalog_partitions_put_names(payload, "partitions", table, partitions);
+	put_locations(payload, table, partitions);
+	if (any_properties)
+	{
+		catalog_json_begin_array(payload, "properties");
+		foreach(cell, partitions)
+			catalog_json_put_jsonb(payload, NULL, all_properties(lfirst(cell)));
+		catalog_json_end_array(payload);
+	}
+
+	change = catalog_change_begin(CATALOG_ALTER_PARTITION, &table->object,
+								  catalog_json_finish(payload));
+	catalog_query_bulk(
+		CATALOG_SEE_CURRENT,
+		"UPDATE catalog_internal.partitions p"
+		" SET (location, properties, row_count, file_count, total_bytes, raw_bytes,"
+		"  ddl_time) = (n.location, n.properties, n.row_count, n.file_count,"
+		"  n.total_bytes, n.raw_bytes, n.ddl_time)"
+		" FROM unnest($1) n WHERE (p.table_id, p.key) = (n.table_id, n.key)",
+		catalog_partitions_to_array(table, partitions));
+	catalog_change_end(change);
+}
+
+static bool
+same_properties(const CatalogPartition *a, const CatalogPartition *b)
+{
+	if (memcmp(a->counters, b->counters, sizeof(a->counters)) != 0)
+		return false;
+	if (a->properties == NULL || b->properties == NULL)
+		return a->properties == b->properties;
+	return catalog_json_equal(a->properties, b->properties);
+}
+
+/* Carries out a List of CatalogRevision, each of a different claimed partition. */
+void
+catalog_revise_partitions(CatalogTable *table, List *revisions)
+{
+	List *sources = NIL;
+	List *targets = NIL;
+	List *altered = NIL;
+	bool any_properties = false;
+	ListCell *cell;
+
+	foreach(cell, revisions)
+	{
+		CatalogRevision *revision = lfirst(cell);
+		CatalogPartition *before = revision->before;
+		bool new_properties = !same_properties(before, revision->after);
+
+		CHECK_FOR_INTERRUPTS();
+		if (catalog_revision_renames(revision))
+		{
+			sources = lappend(sources, before);
+			before = renamed_copy(table, before, revision->after);
+			targets = lappend(targets, before);
+		}
+		if (new_properties ||
+			!catalog_same_text(before->location, revision->after->location))
+			altered = lappend(altered, revision->after);
+		any_properties |= new_properties;
+	}
+
+	if (sources != NIL)
+		rename_batch(table, sources, targets);
+	if (altered != NIL)
+		alter_batch(table, altered, any_properties);
+}

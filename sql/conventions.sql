@@ -138,6 +138,9 @@ RETURN (SELECT format('%s catalog.%I(%s)', CASE prokind WHEN 'p' THEN 'CALL' ELS
 			array_to_string(ARRAY(SELECT quote_nullable(a) FROM unnest(call.required) a) || call.more, ', '))
 		FROM writers WHERE proname = call.name);
 
+IMPORT FOREIGN SCHEMA "default" LIMIT TO (t) FROM SERVER catalog INTO public;
+GRANT ALL ON public.t TO PUBLIC;
+
 CREATE TEMP TABLE writes AS
 SELECT pg_temp.statement(calls) FROM calls
 UNION ALL VALUES
@@ -146,7 +149,11 @@ UNION ALL VALUES
 	($$DELETE FROM iceberg_tables$$),
 	($$INSERT INTO iceberg_namespace_properties VALUES ('c', 'd', 'k', 'v')$$),
 	($$UPDATE iceberg_namespace_properties SET property_value = '/x' WHERE property_key = 'location'$$),
-	($$DELETE FROM iceberg_namespace_properties WHERE namespace = 'spare_db'$$);
+	($$DELETE FROM iceberg_namespace_properties WHERE namespace = 'spare_db'$$),
+	($$INSERT INTO public.t VALUES (3)$$),
+	($$UPDATE public.t SET k = 3$$),
+	($$UPDATE public.t SET _location = '/x'$$),
+	($$DELETE FROM public.t$$);
 
 -- All that is stored, but for the sequences.
 CREATE FUNCTION pg_temp.contents(OUT contents text) LANGUAGE plpgsql AS $$
@@ -231,4 +238,5 @@ RESET ROLE;
 SELECT * FROM check_integrity();
 DISCARD TEMP;
 DROP ROLE regress_stranger, regress_grantee;
+DROP FOREIGN TABLE public.t;
 DROP EXTENSION catalog;

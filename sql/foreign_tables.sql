@@ -4,7 +4,7 @@
 CREATE EXTENSION catalog;
 SET DateStyle = ISO;
 SET TimeZone = 'UTC';
-SET search_path = catalog, public;
+SET search_path = public, catalog;
 CREATE SCHEMA parts;
 
 SELECT create_database('sales', 's3://lake/sales'),
@@ -136,7 +136,7 @@ EXPLAIN (COSTS OFF) SELECT * FROM parts.orders WHERE dt >= '2026-04-01' AND _row
 SELECT pg_temp.scan(condition) FROM (VALUES
 	($$dt BETWEEN '2026-01-02' AND '2026-01-03' AND region <> 'eu'$$),
 	($$'2026-01-03' > dt OR dt IS NULL OR (region IN ('eu', NULL) AND dt > '2026-04-09')$$),
-	($$region NOT IN ('ap', 'us') AND region IS NOT NULL$$),
+	($$region IS NOT NULL AND region NOT IN ('ap', 'us')$$),
 	($$region LIKE 'e%x'$$),
 	($$dt < to_date('2026-01-09', 'YYYY-MM-DD') - 7$$),
 	($$dt <= timestamp '2026-01-02 12:00'$$),
@@ -176,6 +176,16 @@ ANALYZE catalog_internal.partitions, parts.orders;
 SELECT pg_temp.estimate('TABLE parts.orders') AS whole,
 	   pg_temp.estimate($$SELECT FROM parts.orders WHERE region = 'eu'$$) AS eu,
 	   pg_temp.estimate($$SELECT DISTINCT region FROM parts.orders$$) AS regions;
+
+-- A function can read a table that it has only just made.
+DO $$
+BEGIN
+	PERFORM create_table('sales.fresh', 'c int', 'k int');
+	IMPORT FOREIGN SCHEMA sales LIMIT TO (fresh) FROM SERVER catalog INTO parts;
+	INSERT INTO parts.fresh VALUES (1);
+	ASSERT (SELECT k FROM parts.fresh) = 1;
+	DROP FOREIGN TABLE parts.fresh;
+END $$;
 
 -- A cursor streams from its own snapshot, and a reader writes nothing.
 BEGIN;

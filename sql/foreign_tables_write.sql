@@ -3,7 +3,7 @@
 --
 CREATE EXTENSION catalog;
 SET DateStyle = ISO;
-SET search_path = catalog, public;
+SET search_path = public, catalog;
 
 SELECT create_database('sales', 's3://lake'),
 	   create_table('sales.orders', 'id bigint', 'dt date, region string'),
@@ -15,8 +15,8 @@ CREATE TEMP TABLE seen AS SELECT max(event_id) AS id FROM read_events(0);
 CREATE FUNCTION pg_temp.news() RETURNS TABLE (event_type text, partitions int, payload jsonb) LANGUAGE sql AS $$
 	WITH new AS (SELECT e.* FROM seen, read_events(id) e),
 		 noted AS (UPDATE seen SET id = greatest(id, (SELECT max(event_id) FROM new)))
-	SELECT event_type, jsonb_array_length(payload -> 'partitions'),
-		   CASE WHEN jsonb_array_length(payload -> 'partitions') < 3 THEN payload - 'table_location' END
+	SELECT event_type, coalesce(jsonb_array_length(payload -> 'partitions'), 1),
+		   CASE WHEN coalesce(jsonb_array_length(payload -> 'partitions'), 1) < 3 THEN payload - 'table_location' END
 	FROM new ORDER BY event_id
 $$;
 \set QUIET off
@@ -62,6 +62,7 @@ UPDATE orders SET _location = replace(_location, 's3://lake', 's3://new') WHERE 
 UPDATE orders SET _location = NULL WHERE dt = '2026-12-31' RETURNING _location;
 UPDATE orders SET _total_bytes = 7 WHERE region = 'a/b' RETURNING _properties;
 UPDATE orders SET _properties = _properties - 'n', _row_count = NULL WHERE region = 'a/b' RETURNING _properties;
+UPDATE hits SET _row_count = hour WHERE site = 'b';
 UPDATE orders SET region = region, _location = _location;
 UPDATE orders SET _created_at = '2000-01-01';
 SELECT * FROM pg_temp.news();
@@ -73,7 +74,7 @@ SELECT count(set_column_statistics('sales.orders', 'id', jsonb_build_object('max
 FROM generate_series(1, 3) day;
 UPDATE orders SET dt = dt + 1 WHERE region = 'eu';
 SELECT count(*), min(dt), max(dt), min(_location), max(_location) FROM orders WHERE region = 'eu';
-SELECT partition_name, statistics -> 'max' AS max FROM column_statistics ORDER BY 1;
+SELECT partition_name, max FROM column_statistics ORDER BY 1;
 SELECT event_type, partitions FROM pg_temp.news() WHERE event_type LIKE '%partition';
 
 -- A key that is not assigned keeps its spelling.

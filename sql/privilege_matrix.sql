@@ -76,6 +76,12 @@ INSERT INTO entries VALUES
 	('drop_partitions', $$'d.t', '{k=1}', purge => true$$, 'update table d.t, drop table d.t'),
 	('undrop_partitions', $$'d.t', 'true'$$, 'drop table d.t'),
 
+	('foreign_t', NULL, 'select table d.t'),
+	('INSERT foreign_t', 'VALUES (3)', 'select table d.t, update table d.t'),
+	('UPDATE foreign_t', 'SET k = 3', 'select table d.t, update table d.t'),
+	('UPDATE foreign_t', $$SET _location = '/x'$$, 'select table d.t, update table d.t'),
+	('DELETE foreign_t', NULL, 'select table d.t, update table d.t'),
+
 	('table_history', NULL, 'select table d.ice'),
 	('register_table', $$'d.new', 'v1'$$, 'create database d'),
 	('commit_table', $$'d.ice', 'v2', 'v3'$$, 'update table d.ice'),
@@ -201,6 +207,11 @@ INSERT INTO entries VALUES
 	('relocate', $$'/d', '/e', dry_run => true$$, 'administrator'),
 	('check_integrity', NULL, 'administrator'),
 	('run_maintenance', NULL, 'administrator');
+
+-- A foreign table, placed where the checks take it for one of the extension's own.
+CREATE FOREIGN TABLE catalog.foreign_t (k int, _location text)
+SERVER catalog OPTIONS (table_name 'hive.d.t');
+GRANT ALL ON catalog.foreign_t TO PUBLIC;
 
 -- One of every object.
 CREATE PROCEDURE create_fixture() LANGUAGE sql AS $$
@@ -499,5 +510,6 @@ SELECT rows_touched('SELECT * FROM catalog.tables WHERE comment = $1', 'x', 'aut
 SELECT * FROM check_integrity();
 SET client_min_messages = warning;
 DROP SCHEMA matrix, traps CASCADE;
+DROP FOREIGN TABLE catalog.foreign_t;
 DROP ROLE regress_tester, regress_neighbour, regress_other;
 DROP EXTENSION catalog;

@@ -5,7 +5,8 @@
  * The caller opens the table, claims each partition that its scan found, says
  * what is to become of it, and then hands over the whole batch.  That makes one
  * change of all the renames and another of all the alterations.  They have the
- * event types of the single changes, so that no listener's veto is bypassed.
+ * event types of the single changes, so that no listener's veto is bypassed, and
+ * a batch of one has the very same payload.
  */
 #include "postgres.h"
 
@@ -166,11 +167,35 @@ put_locations(CatalogJson *json, CatalogTable *table, List *partitions)
 	catalog_json_end_array(json);
 }
 
+static Jsonb *
+describe_renames(CatalogTable *table, List *sources, List *targets)
+{
+	CatalogJson *json = catalog_json_start();
+
+	if (list_length(sources) == 1)
+	{
+		CatalogPartition *target = linitial(targets);
+
+		catalog_json_put_text(json, "partition",
+							  catalog_partition_name(table, linitial(sources)));
+		catalog_json_put_text(json, "new_partition",
+							  catalog_partition_name(table, target));
+		catalog_json_put_text(json, "location",
+							  catalog_partition_location(table, target));
+	}
+	else
+	{
+		catalog_partitions_put_names(json, "partitions", table, sources);
+		catalog_partitions_put_names(json, "new_partitions", table, targets);
+		put_locations(json, table, targets);
+	}
+	return catalog_json_finish(json);
+}
+
 /* All the old names are given up before any new one is taken. */
 static void
 rename_batch(CatalogTable *table, List *sources, List *targets)
 {
-	CatalogJson *payload = catalog_json_start();
 	CatalogPartition *repeat;
 	List *sorted = catalog_partitions_sort(list_copy(targets), &repeat);
 	CatalogChange *change;
@@ -179,11 +204,8 @@ rename_batch(CatalogTable *table, List *sources, List *targets)
 		catalog_partition_report_duplicate(table, repeat);
 	catalog_table_require_unchanged(table);
 
-	catalog_partitions_put_names(payload, "partitions", table, sources);
-	catalog_partitions_put_names(payload, "new_partitions", table, targets);
-	put_locations(payload, table, targets);
 	change = catalog_change_begin(CATALOG_RENAME_PARTITION, &table->object,
-								  catalog_json_finish(payload));
+								  describe_renames(table, sources, targets));
 
 	/* The rows are locked, but not against what the caller's statement itself runs. */
 	if (catalog_partitions_delete(table, sources) != sources)
@@ -204,26 +226,53 @@ all_properties(const CatalogPartition *partition)
 	return catalog_properties_merge(catalog_partition_properties(partition), NULL);
 }
 
-static void
-alter_batch(CatalogTable *table, List *partitions, bool any_properties)
+static Jsonb *
+describe_state(CatalogTable *table, CatalogPartition *partition)
 {
-	CatalogJson *payload = catalog_json_start();
-	CatalogChange *change;
+	CatalogJson *json = catalog_json_start();
+
+	catalog_json_put_text(json, "location",
+						  catalog_partition_location(table, partition));
+	catalog_json_put_jsonb(json, "properties", all_properties(partition));
+	return catalog_json_finish(json);
+}
+
+/* "first" is what the first of the partitions was. */
+static Jsonb *
+describe_alterations(CatalogTable *table, CatalogPartition *first, List *partitions,
+					 bool any_properties)
+{
+	CatalogJson *json = catalog_json_start();
 	ListCell *cell;
 
-	catalog_table_require_unchanged(table);
-	catalog_partitions_put_names(payload, "partitions", table, partitions);
-	put_locations(payload, table, partitions);
-	if (any_properties)
+	if (list_length(partitions) == 1)
 	{
-		catalog_json_begin_array(payload, "properties");
-		foreach(cell, partitions)
-			catalog_json_put_jsonb(payload, NULL, all_properties(lfirst(cell)));
-		catalog_json_end_array(payload);
+		catalog_json_put_members(
+			json, catalog_json_difference(describe_state(table, first),
+										  describe_state(table, linitial(partitions))));
+		catalog_json_put_text(json, "partition", catalog_partition_name(table, first));
+		return catalog_json_finish(json);
 	}
 
-	change = catalog_change_begin(CATALOG_ALTER_PARTITION, &table->object,
-								  catalog_json_finish(payload));
+	catalog_partitions_put_names(json, "partitions", table, partitions);
+	put_locations(json, table, partitions);
+	if (any_properties)
+	{
+		catalog_json_begin_array(json, "properties");
+		foreach(cell, partitions)
+			catalog_json_put_jsonb(json, NULL, all_properties(lfirst(cell)));
+		catalog_json_end_array(json);
+	}
+	return catalog_json_finish(json);
+}
+
+static void
+alter_batch(CatalogTable *table, List *partitions, Jsonb *payload)
+{
+	CatalogChange *change;
+
+	catalog_table_require_unchanged(table);
+	change = catalog_change_begin(CATALOG_ALTER_PARTITION, &table->object, payload);
 	catalog_query_bulk(
 		CATALOG_SEE_CURRENT,
 		"UPDATE catalog_internal.partitions p"
@@ -252,6 +301,7 @@ catalog_revise_partitions(CatalogTable *table, List *revisions)
 	List *sources = NIL;
 	List *targets = NIL;
 	List *altered = NIL;
+	CatalogPartition *first = NULL;
 	bool any_properties = false;
 	ListCell *cell;
 
@@ -270,12 +320,16 @@ catalog_revise_partitions(CatalogTable *table, List *revisions)
 		}
 		if (new_properties ||
 			!catalog_same_text(before->location, revision->after->location))
+		{
+			first = altered == NIL ? before : first;
 			altered = lappend(altered, revision->after);
+		}
 		any_properties |= new_properties;
 	}
 
 	if (sources != NIL)
 		rename_batch(table, sources, targets);
 	if (altered != NIL)
-		alter_batch(table, altered, any_properties);
+		alter_batch(table, altered,
+					describe_alterations(table, first, altered, any_properties));
 }

@@ -29,7 +29,7 @@ $source->command_ok([ 'pg_dump', "--format=$_", "--file=$dumps/$_", 'postgres' ]
 $source->safe_psql('postgres', 'DROP ROLE leaves');
 
 my @relations =
-  (relations($source, 'catalog', 'v'), relations($source, 'catalog_internal', 'r'));
+  (relations($source, 'catalog', 'v'), relations($source, 'catalog_internal', 'r'), relations($source, 'parts', 'f'));
 my $expected = contents($source, 'postgres', @relations);
 is_deeply([ grep { $expected->{$_} eq '' } @relations ],
 	[], 'everything.sql leaves no view or table empty');

@@ -6,12 +6,14 @@
 
 #include "access/sysattr.h"
 #include "access/table.h"
+#include "access/xact.h"
 #include "optimizer/cost.h"
 #include "optimizer/optimizer.h"
 #include "optimizer/pathnode.h"
 #include "optimizer/paths.h"
 #include "optimizer/planmain.h"
 #include "optimizer/restrictinfo.h"
+#include "utils/snapmgr.h"
 
 #include "api/fdw/fdw.h"
 #include "model/partition_scan.h"
@@ -77,6 +79,12 @@ estimate_size(PlannerInfo *root, RelOptInfo *rel, Oid relid)
 	CatalogFilter *filter = NULL;
 	int64 counted = 0;
 
+	/*
+	 * The snapshot that is active now can be an enclosing statement's, and lack a
+	 * table which that has created.  In parallel mode nothing can have been.
+	 */
+	PushActiveSnapshot(catalog_snapshot(IsInParallelMode() ? CATALOG_SEE_STATEMENT
+														   : CATALOG_SEE_CURRENT));
 	info->foreign = catalog_fdw_open(relation, rel->userid, CMD_SELECT);
 	table_close(relation, NoLock);
 	rel->fdw_private = info;
@@ -89,6 +97,8 @@ estimate_size(PlannerInfo *root, RelOptInfo *rel, Oid relid)
 	if (filter == NULL ||
 		!catalog_partitions_probe(info->foreign->table, filter, &counted))
 		info->fetched = rel->tuples * selectivity(root, rel, filtering);
+	PopActiveSnapshot();
+
 	info->fetched = Max(info->fetched, (double) counted);
 	rel->tuples = Max(rel->tuples, info->fetched);
 	rel->rows = clamp_row_est(info->fetched * selectivity(root, rel, rest));

@@ -33,6 +33,11 @@ SELECT create_table('hours', 'line string', 'hour int', format => 'textfile', lo
 SELECT add_partitions('hours', ARRAY['hour=7', 'hour=07', 'hour=-1']);
 SELECT create_table('inside_clicks', 'line string', location => 's3://lake/clicks/inside');
 
+-- Foreign tables, which a restore creates before the catalog has any rows.
+CREATE SCHEMA parts;
+IMPORT FOREIGN SCHEMA sales LIMIT TO (orders) FROM SERVER catalog INTO parts;
+ALTER FOREIGN TABLE parts.orders RENAME dt TO day;
+
 -- Pointers, with history.
 SELECT register_table('sales.clicks', 's3://lake/clicks/metadata/1.json');
 SELECT commit_table('sales.clicks', 's3://lake/clicks/metadata/1.json', 's3://lake/clicks/metadata/2.json');

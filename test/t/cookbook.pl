@@ -100,6 +100,15 @@ subtest 'Load partitions from a CSV file' => sub {
 	is(run_script($load =~ s/FROM 'partitions.csv'/$source/r), 1, 'blank lines can be skipped');
 };
 
+subtest 'Load a CSV file through a foreign table' => sub {
+	my ($load) = recipe('Load a CSV file through a foreign table');
+
+	write_file('partitions.csv', manual_page('cookbook.md') =~ /^```csv\n(.*?)^```$/ms);
+	is(run_script($load), "eu|2\nus/east|1", 'three are added');
+	like(partitions(), qr{region=us%2Feast\|s3://landing/orders/2026-12-24-use$},
+		'escaped, and at their locations');
+};
+
 subtest 'Keep only recent partitions' => sub {
 	my ($mark, $daily) = recipe('Keep only recent partitions');
 

@@ -160,6 +160,8 @@ INSERT INTO entries VALUES
 	('describe', $$'d.t', partition => 'k=1'$$, 'select table d.t'),
 	('describe', $$'d'$$, 'select database d'),
 	('describe', $$'c', 'connector'$$, 'select connector c'),
+	('describe', $$'s', 'storage'$$, 'select storage s'),
+	('search', $$'*', 'storage'$$, 'select storage s'),
 	('search', $$'*'$$, 'select table d.t'),
 	('search', $$'*', 'connector'$$, 'select connector c'),
 	('get_function', $$'d.f'$$, 'select function d.f'),

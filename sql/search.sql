@@ -40,6 +40,7 @@ SELECT create_catalog('archive', comment => 'Old customer data'),
 	   create_type('sales.party', 'struct<customer:string>'),
 	   create_connector('customer_db', 'mysql', 'jdbc:mysql://db/x?password=hunter2',
 		   secrets => '{"token": "hunter2"}', properties => '{"password": "hunter2"}'),
+	   create_storage('customer_files', '/regress_lake'),
 	   create_listener('customer_feed', 'catalog.notify_listener', 'after', '{commit_table}'),
 	   create_table('sales.customers_old', 'id int'), drop_table('sales.customers_old') \gset
 
@@ -62,6 +63,7 @@ SELECT create_table('sales', 'a int', location => '/sales');
 SELECT type, value FROM unnest('{NULL,database}'::text[]) type, describe('sales', type) WHERE item = 'full_name';
 SELECT * FROM pg_temp.show('sales.mask_customer', 'function');
 SELECT * FROM pg_temp.show('customer_db', 'connector');
+SELECT * FROM pg_temp.show('customer_files', 'storage');
 
 SELECT describe('sales.nothing');
 SELECT describe('sales', 'gadget');

@@ -22,7 +22,7 @@
 #define DETAILS(view, condition)                                                       \
 	"SELECT key, value::jsonb FROM (SELECT * FROM catalog." view                       \
 	" WHERE full_name = $1" condition " LIMIT 1) v, json_each(to_json(v))"             \
-	" WHERE key !~ '^(catalog|database|table|function|procedure|connector|type)_name$'"
+	" WHERE key !~ '^(catalog|database|table|function|procedure|connector|type|storage)_name$'"
 
 static const char *const details_of_kind[] = {
 	[CATALOG_KIND_CATALOG] = DETAILS("catalogs", ""),
@@ -34,6 +34,7 @@ static const char *const details_of_kind[] = {
 	[CATALOG_KIND_PROCEDURE] = DETAILS("procedures", ""),
 	[CATALOG_KIND_CONNECTOR] = DETAILS("connectors", ""),
 	[CATALOG_KIND_TYPE] = DETAILS("types", ""),
+	[CATALOG_KIND_STORAGE] = DETAILS("storages", ""),
 };
 
 static const char *const count_names[CATALOG_BASIC_COUNTS] = {
@@ -388,6 +389,8 @@ catalog_describe(const char *str, const char *object_type, const char *partition
 		return describe_partition((CatalogTable *) object, partition);
 	if (kind == CATALOG_KIND_TABLE)
 		return describe_table((CatalogTable *) object);
+	if ((size_t) kind >= lengthof(details_of_kind))
+		elog(ERROR, "no view is known to describe a %s", catalog_kind_noun(kind));
 	add_details(&facts, details_of_kind[kind], object->full_name);
 	return facts;
 }

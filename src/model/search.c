@@ -29,8 +29,8 @@ typedef struct Search
 } Search;
 
 static const char *const object_types[] = {
-	"catalog",	"database",	 "table",	  "view", "materialized_view",
-	"function", "procedure", "connector", "type", "listener"};
+	"catalog",	 "database",  "table", "view",	  "materialized_view", "function",
+	"procedure", "connector", "type",  "storage", "listener"};
 
 /* Names are full of underscores, so unlike in LIKE they stand for themselves. */
 static Datum
@@ -264,25 +264,25 @@ search_temporary_views(Search *search)
 	}
 }
 
-/* Listeners lie in no catalog, and their view knows who may see them. */
+/* These lie in no catalog and have only a name.  Their views know who may see them. */
 static void
-search_listeners(Search *search)
+search_storages_and_listeners(Search *search)
 {
-	List *rows;
+	List *rows = catalog_query_as(
+		catalog_acting_role(), CATALOG_SEE_STATEMENT,
+		"SELECT 'storage', storage_name, full_name FROM catalog.storages"
+		" UNION ALL SELECT 'listener', listener_name, listener_name FROM catalog.listeners"
+		" ORDER BY 1, 2",
+		CATALOG_NO_ARGS);
 	ListCell *cell;
 
-	if (search->scope != NULL || !wants_type(search, "listener"))
-		return;
-	rows = catalog_query_as(catalog_acting_role(), CATALOG_SEE_STATEMENT,
-							"SELECT listener_name FROM catalog.listeners ORDER BY 1",
-							CATALOG_NO_ARGS);
 	foreach(cell, rows)
 	{
-		char *name = catalog_next_text(lfirst(cell));
-
-		search->match = (CatalogMatch){
-			.object_type = "listener", .name.object = name, .full_name = name};
-		search_basics(search, NULL, NULL);
+		search->match = (CatalogMatch){.object_type = catalog_next_text(lfirst(cell))};
+		search->match.name.object = catalog_next_text(lfirst(cell));
+		search->match.full_name = catalog_next_text(lfirst(cell));
+		if (wants_type(search, search->match.object_type))
+			search_basics(search, NULL, NULL);
 	}
 }
 
@@ -298,7 +298,7 @@ parse_object_type(const char *name)
 			(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 			 errmsg("unknown object type \"%s\"", catalog_excerpt(name)),
 			 errhint("The types are catalog, database, table, view, materialized_view, "
-					 "function, procedure, connector, type and listener.")));
+					 "function, procedure, connector, type, storage and listener.")));
 }
 
 /* As for use(), a name is that of a database or else of a catalog. */
@@ -373,5 +373,6 @@ catalog_search(const char *pattern, const char *object_type, const char *scope,
 		" FROM catalog_internal.definitions WHERE table_id IS NULL"
 		" ORDER BY name_key, object_type",
 		CATALOG_NO_ARGS);
-	search_listeners(&search);
+	if (search.scope == NULL)
+		search_storages_and_listeners(&search);
 }

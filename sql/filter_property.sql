@@ -403,9 +403,28 @@ BEGIN
 	END LOOP;
 END $$;
 
+-- Collations that do not go by bytes.  A server without ICU may have none.
+DO $$
+DECLARE
+	condition text;
+BEGIN
+	SET LOCAL client_min_messages = warning;
+	CREATE COLLATION parts.linguistic (provider = icu, locale = 'und');
+	CREATE COLLATION parts.caseless (provider = icu, locale = '@colStrength=secondary', deterministic = false);
+	FOR condition IN
+		SELECT format('k COLLATE parts.%s %s %L', name, operator, operand)
+		FROM unnest('{linguistic,caseless}'::text[]) name, unnest('{=,<>,<,<=,>,>=}'::text[]) operator,
+			 unnest('{a,B,e}'::text[]) operand
+	LOOP
+		CALL pg_temp.try('collations', 'texts', condition);
+	END LOOP;
+EXCEPTION WHEN feature_not_supported THEN
+	NULL;
+END $$;
+
 SELECT subject, count(*) AS trials, count(*) FILTER (WHERE pushed AND selective) > count(*) / 8 AS often_pushed,
 	   count(*) FILTER (WHERE NOT agrees) AS wrong
-FROM foreign_trials GROUP BY 1 ORDER BY subject COLLATE "C";
+FROM foreign_trials WHERE subject <> 'collations' GROUP BY 1 ORDER BY subject COLLATE "C";
 SELECT subject, condition FROM foreign_trials WHERE NOT agrees ORDER BY length(condition) LIMIT 10;
 
 SELECT * FROM catalog.check_integrity();

@@ -17,11 +17,15 @@
 
 #define catalog_insert_index_tuples(info, slot, estate)                                \
 	ExecInsertIndexTuples(info, slot, estate, false, false, NULL, NIL, false)
+
+#define catalog_decode_datetime(...)                                                   \
+	DecodeDateTime(__VA_ARGS__, &(DateTimeErrorExtra){0})
 #else
 #define catalog_function_aclcheck(function, role)                                      \
 	pg_proc_aclcheck(function, role, ACL_EXECUTE)
 #define catalog_insert_index_tuples(info, slot, estate)                                \
 	ExecInsertIndexTuples(info, slot, estate, false, false, NULL, NIL)
+#define catalog_decode_datetime(...) DecodeDateTime(__VA_ARGS__)
 #endif
 
 /* The role whose privileges the executor checked on a target relation. */

@@ -101,8 +101,8 @@ catalog_storage_is_writable(const CatalogStorage *storage)
 static Jsonb *
 shown_options(Jsonb *options)
 {
-	static const char *const harmless[] = {"endpoint", "region", "path_style",
-										   "credentials_file", "profile"};
+	static const char *const harmless[] = {"endpoint", "region",		   "path_style",
+										   "timeout",  "credentials_file", "profile"};
 	CatalogJson *json = catalog_json_start();
 
 	for (size_t i = 0; i < lengthof(harmless); i++)

@@ -14,7 +14,10 @@
 #include "base/text.h"
 #include "storage/store.h"
 
-static const CatalogDriver *const drivers[] = {&catalog_local_driver};
+#define MAX_READ_BYTES (MaxAllocSize - 1)
+
+static const CatalogDriver *const drivers[] = {&catalog_local_driver,
+											   &catalog_s3_driver};
 
 static const CatalogDriver *
 find_driver(const char *canonical, const char *location)
@@ -156,10 +159,34 @@ catalog_path_child(CatalogPath directory, const char *name)
 						 join(directory.location, name)};
 }
 
+void
+catalog_file_list_many(List *jobs)
+{
+	for (size_t i = 0; i < lengthof(drivers); i++)
+	{
+		List *share = NIL;
+		ListCell *cell;
+
+		foreach(cell, jobs)
+		{
+			CatalogListJob *job = lfirst(cell);
+
+			if (driver_of(job->directory) == drivers[i])
+				share = lappend(share, job);
+		}
+		if (share != NIL)
+			drivers[i]->list(share);
+		list_free(share);
+	}
+}
+
 bool
 catalog_file_list(CatalogPath directory, const CatalogListing *listing)
 {
-	return driver_of(directory)->list(directory, listing);
+	CatalogListJob job = {directory, *listing, false};
+
+	driver_of(directory)->list(list_make1(&job));
+	return job.exists;
 }
 
 bool
@@ -171,15 +198,12 @@ catalog_file_stat(CatalogPath path, CatalogFile *file)
 	return driver_of(path)->stat(path, file);
 }
 
-static void
-check_size(CatalogPath path, uint64 size, size_t max_bytes)
+pg_noreturn static void
+report_too_large(CatalogPath path, size_t max_bytes)
 {
-	max_bytes = Min(max_bytes, MaxAllocSize - 1);
-	if (size > max_bytes)
-		ereport(ERROR, (errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-						errmsg("file \"%s\" is too large", path.location),
-						errdetail("At most %zu bytes can be read, not %llu.", max_bytes,
-								  (unsigned long long) size)));
+	ereport(ERROR, (errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+					errmsg("file \"%s\" is too large", path.location),
+					errdetail("At most %zu bytes can be read.", max_bytes)));
 }
 
 /* The result is followed by a zero byte. */
@@ -189,7 +213,8 @@ catalog_file_read(CatalogPath path, int64 offset, size_t length)
 	const CatalogDriver *driver = driver_of(path);
 	char *data;
 
-	check_size(path, length, MaxAllocSize);
+	if (length > MAX_READ_BYTES)
+		report_too_large(path, MAX_READ_BYTES);
 	if (offset < 0 || offset > PG_INT64_MAX - (int64) length)
 		catalog_storage_failed("read", path.location, "offset is out of range");
 	data = palloc(length + 1);
@@ -203,16 +228,13 @@ StringInfo
 catalog_file_read_all(CatalogPath path, size_t max_bytes)
 {
 	StringInfo contents = palloc0(sizeof(StringInfoData));
-	CatalogFile file;
+	size_t length;
 
-	if (!catalog_file_stat(path, &file))
-		catalog_storage_failed("read", path.location, "no such file");
-	if (file.is_directory)
-		catalog_storage_failed("read", path.location, "not a regular file");
-	check_size(path, (uint64) file.size, max_bytes);
-
-	contents->data = catalog_file_read(path, 0, (size_t) file.size);
-	contents->len = (int) file.size;
+	max_bytes = Min(max_bytes, MAX_READ_BYTES);
+	contents->data = driver_of(path)->read_all(path, max_bytes, &length);
+	if (contents->data == NULL)
+		report_too_large(path, max_bytes);
+	contents->len = (int) length;
 	contents->maxlen = contents->len + 1;
 	return contents;
 }

@@ -10,6 +10,7 @@
 
 #include "datatype/timestamp.h"
 #include "lib/stringinfo.h"
+#include "nodes/pg_list.h"
 #include "utils/jsonb.h"
 
 #include "base/compat.h"
@@ -44,6 +45,13 @@ typedef struct CatalogListing
 	void *arg;
 } CatalogListing;
 
+typedef struct CatalogListJob
+{
+	CatalogPath directory;
+	CatalogListing listing;
+	bool exists; /* the outcome */
+} CatalogListJob;
+
 /* Stores are made from canonical locations; a scheme that we lack gives 0A000. */
 extern CatalogStore *catalog_store_make(const char *canonical, Jsonb *options);
 extern void catalog_store_require_scheme(const char *canonical, const char *location);
@@ -59,6 +67,9 @@ extern CatalogPath catalog_path_child(CatalogPath directory, const char *name);
  */
 extern bool catalog_file_list(CatalogPath directory, const CatalogListing *listing);
 
+/* The same for a List of CatalogListJob, whose visits may interleave.  Faster on S3. */
+extern void catalog_file_list_many(List *jobs);
+
 /* These two return false if there is no such file. */
 extern bool catalog_file_stat(CatalogPath path, CatalogFile *file);
 extern bool catalog_file_delete(CatalogPath path);
@@ -67,7 +78,10 @@ extern bool catalog_file_delete(CatalogPath path);
 extern char *catalog_file_read(CatalogPath path, int64 offset, size_t length);
 extern StringInfo catalog_file_read_all(CatalogPath path, size_t max_bytes);
 
-/* Both create missing parents, and are durable when they return. */
+/*
+ * Both create missing parents, replace a file that is in the way, and are durable
+ * when they return.  On S3 only a file can be moved, not a directory.
+ */
 extern void catalog_file_write(CatalogPath path, const char *data, size_t length);
 extern void catalog_file_move(CatalogPath from, CatalogPath to);
 

@@ -256,7 +256,7 @@ walk_directory(Walk *walk, int fd, int depth)
 }
 
 static bool
-local_list(CatalogPath directory, const CatalogListing *listing)
+list_directory(CatalogPath directory, const CatalogListing *listing)
 {
 	Walk walk = {.top = directory, .listing = listing};
 	Place place;
@@ -276,6 +276,20 @@ local_list(CatalogPath directory, const CatalogListing *listing)
 	MemoryContextDelete(walk.scratch);
 	pfree(walk.name.data);
 	return fd >= 0;
+}
+
+static void
+local_list(List *jobs)
+{
+	ListCell *cell;
+
+	foreach(cell, jobs)
+	{
+		CatalogListJob *job = lfirst(cell);
+
+		CHECK_FOR_INTERRUPTS();
+		job->exists = list_directory(job->directory, &job->listing);
+	}
 }
 
 /* Releases the place, and tells whether what was done there found its file. */
@@ -362,6 +376,22 @@ local_read(CatalogPath path, int64 offset, char *buffer, size_t length)
 	}
 	PG_END_TRY();
 	return done;
+}
+
+static char *
+local_read_all(CatalogPath path, size_t max_bytes, size_t *length)
+{
+	CatalogFile file;
+	char *data;
+
+	if (!local_stat(path, &file))
+		catalog_storage_failed("read", path.location, strerror(ENOENT));
+	if ((uint64) file.size > max_bytes)
+		return NULL;
+	data = palloc(file.size + 1);
+	*length = local_read(path, 0, data, file.size);
+	data[*length] = '\0';
+	return data;
 }
 
 /* Returns false, with errno set, on failure and when there is a cancel to act on. */
@@ -479,6 +509,7 @@ const CatalogDriver catalog_local_driver = {
 	.list = local_list,
 	.stat = local_stat,
 	.read = local_read,
+	.read_all = local_read_all,
 	.write = local_write,
 	.move = local_move,
 	.remove_file = local_remove_file,

@@ -12,11 +12,14 @@ typedef struct CatalogDriver
 {
 	const char *prefix; /* of the canonical locations that it serves */
 	void (*check)(const CatalogStore *store);
-	bool (*list)(CatalogPath directory, const CatalogListing *listing);
+	void (*list)(List *jobs);
 	bool (*stat)(CatalogPath path, CatalogFile *file);
 
 	/* Returns how much it read, which is less only at the end of the file. */
 	size_t (*read)(CatalogPath path, int64 offset, char *buffer, size_t length);
+
+	/* Returns NULL if the file is too large. */
+	char *(*read_all)(CatalogPath path, size_t max_bytes, size_t *length);
 	void (*write)(CatalogPath path, const char *data, size_t length);
 	void (*move)(CatalogPath from, CatalogPath to);
 	bool (*remove_file)(CatalogPath path);
@@ -31,6 +34,7 @@ struct CatalogStore
 };
 
 extern const CatalogDriver catalog_local_driver;
+extern const CatalogDriver catalog_s3_driver;
 
 /* file.c */
 extern bool catalog_key_is_plain(const char *key);

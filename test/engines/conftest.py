@@ -5,7 +5,9 @@ import uuid
 import psycopg
 import pytest
 from clients import open_iceberg
+from psycopg.types.json import Jsonb
 from pyspark.sql import SparkSession
+from s3 import Bucket, run_s3_server
 
 
 @pytest.fixture
@@ -64,6 +66,23 @@ def spark(tmp_path_factory):
     )
     yield session
     session.stop()
+
+
+@pytest.fixture(scope="session")
+def s3_endpoint(tmp_path_factory):
+    with run_s3_server(tmp_path_factory.mktemp("s3")) as endpoint:
+        yield endpoint
+
+
+@pytest.fixture
+def bucket(s3_endpoint, db):
+    """An empty bucket on a real S3 server, registered as the storage root "s3"."""
+    bucket = Bucket(s3_endpoint)
+    db.execute(
+        "SELECT catalog.create_storage('s3', %s, %s)",
+        (bucket.location, Jsonb(bucket.options)),
+    )
+    return bucket
 
 
 def pytest_unconfigure(config):

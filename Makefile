@@ -12,6 +12,7 @@ OBJS = $(SOURCES:.c=.o)
 # -MMD, because packaged PGXS builds do not track header dependencies.
 PG_CPPFLAGS = -iquote $(srcdir)/src
 PG_CFLAGS = -MMD -MP
+SHLIB_LINK += -lsnappy -lz -lzstd
 SHLIB_LINK += -lcurl
 EXTRA_CLEAN = $(OBJS:.o=.d) .cache output_iso log
 

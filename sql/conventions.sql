@@ -51,6 +51,9 @@ SELECT create_catalog('spare'), create_database('spare_db'), create_database('de
 	   create_function('f', 'F'), create_procedure('p', 'call'), create_type('y', 'int'),
 	   create_storage('s', '/regress_lake'),
 	   create_connector('n', 'mysql', 'url') \gset
+\set lake `d=$(mktemp -d) && mkdir -p $d/k=1 $d/k=2 && chmod -R a+rX $d && echo $d`
+SELECT create_storage('files', :'lake'), create_table('cached', 'a int', 'k int', location => :'lake'),
+	   add_partition('cached', 'k=1'), cache_table('cached'), add_partition('cached', 'k=3') \gset
 CREATE ROLE regress_grantee;
 SELECT grant_privilege('select', 'table', 't', 'regress_grantee'),
 	   create_listener('l', 'catalog.notify_listener', 'before', '{undrop_table}'),
@@ -82,6 +85,12 @@ INSERT INTO calls VALUES
 	('drop_partitions', '{t}', $$filter => 'true'$$),
 	('undrop_partitions', '{t,true}', NULL),
 	('replace_partitions', '{t,true,"{k=3}"}', NULL),
+	('recover_partitions', '{cached}', NULL),
+	('cache_table', '{cached}', NULL),
+	('uncache_table', '{cached}', NULL),
+	('clear_cache', '{}', NULL),
+	('refresh_table', '{cached}', NULL),
+	('refresh_by_path', '{/}', NULL),
 	('register_table', '{u,v1}', NULL),
 	('commit_table', '{ice,v1,v2}', NULL),
 	('commit_tables', ARRAY['[{"name": "ice", "expected": "v1", "metadata_location": "v2"}]'], NULL),
@@ -236,6 +245,7 @@ FROM writes, pg_temp.attempt(statement) GROUP BY 1 ORDER BY 1;
 
 RESET ROLE;
 SELECT * FROM check_integrity();
+\set removed `rm -r :'lake'`
 DISCARD TEMP;
 DROP ROLE regress_stranger, regress_grantee;
 DROP FOREIGN TABLE public.t;

@@ -82,6 +82,17 @@ INSERT INTO entries VALUES
 	('UPDATE foreign_t', $$SET _location = '/x'$$, 'select table d.t, update table d.t'),
 	('DELETE foreign_t', NULL, 'select table d.t, update table d.t'),
 
+	('recover_partitions', $$'d.cached'$$, 'update table d.cached, select storage files'),
+	('recover_partitions', $$'d.cached', dry_run => true$$, 'select table d.cached, select storage files'),
+	('list_files', $$'d.cached', 'k = 1'$$, 'select table d.cached, select storage files'),
+	('files', NULL, 'select table d.cached, select storage files'),
+	('is_cached', $$'d.cached'$$, 'select table d.cached'),
+	('cache_table', $$'d.cached'$$, 'update table d.cached, select storage files'),
+	('uncache_table', $$'d.cached'$$, 'update table d.cached'),
+	('clear_cache', NULL, 'update table d.cached'),
+	('refresh_table', $$'d.cached'$$, 'update table d.cached, select storage files'),
+	('refresh_by_path', $$'/'$$, 'update table d.cached, select storage files'),
+
 	('table_history', NULL, 'select table d.ice'),
 	('register_table', $$'d.new', 'v1'$$, 'create database d'),
 	('commit_table', $$'d.ice', 'v2', 'v3'$$, 'update table d.ice'),
@@ -215,6 +226,10 @@ CREATE FOREIGN TABLE catalog.foreign_t (k int, _location text)
 SERVER catalog OPTIONS (table_name 'hive.d.t');
 GRANT ALL ON catalog.foreign_t TO PUBLIC;
 
+-- A tree with a partition that is cached, and one that is yet to be recovered.
+\set lake `d=$(mktemp -d) && mkdir -p $d/k=1 $d/k=2 && touch $d/k=1/f && chmod -R a+rX $d && echo $d`
+SET regress.lake = :'lake';
+
 -- One of every object.
 CREATE PROCEDURE create_fixture() LANGUAGE sql AS $$
 	SELECT create_catalog('spare'), create_database('empty'), create_database('d', '/d');
@@ -225,6 +240,9 @@ CREATE PROCEDURE create_fixture() LANGUAGE sql AS $$
 		   add_constraint('d.t', 'pk', 'primary key', '{a}'), create_index('d.t', 'i', '{a}');
 	SELECT create_table('d.ext', 'a int', location => '/ext'),
 		   create_table('d.nested', 'a int', location => '/ext/nested');
+	SELECT create_storage('files', current_setting('regress.lake')),
+		   create_table('d.cached', 'a int', 'k int', location => current_setting('regress.lake')),
+		   add_partition('d.cached', 'k=1'), cache_table('d.cached'), add_partition('d.cached', 'k=3');
 	SELECT create_table('d.gone', 'a int'), drop_table('d.gone');
 	SELECT register_table('d.ice', 'v1'), commit_table('d.ice', 'v1', 'v2');
 	SELECT create_view('d.v', 'SELECT 1', 'a int'),
@@ -510,6 +528,7 @@ ORDER BY 1, 2, 3;
 SELECT rows_touched('SELECT * FROM catalog.tables WHERE comment = $1', 'x', 'auto') > 1000 AS control;
 
 SELECT * FROM check_integrity();
+\set removed `rm -r :'lake'`
 SET client_min_messages = warning;
 DROP SCHEMA matrix, traps CASCADE;
 DROP FOREIGN TABLE catalog.foreign_t;

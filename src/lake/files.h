@@ -5,7 +5,8 @@
 #ifndef CATALOG_FILES_H
 #define CATALOG_FILES_H
 
-#include "model/partition.h"
+#include "model/listing.h"
+#include "model/partition_scan.h"
 #include "storage/file.h"
 
 typedef struct CatalogDataFile
@@ -27,6 +28,7 @@ typedef void (*CatalogFilesVisitor)(CatalogTable *table, CatalogPartition *parti
  * and .hive-staging?  Only the last segment of the path is looked at.
  */
 extern bool catalog_path_is_hidden(const char *path);
+extern bool catalog_path_passes_hidden(const char *path);
 
 /*
  * Lists storage, never the cache, for each partition that the filter keeps, in
@@ -34,5 +36,16 @@ extern bool catalog_path_is_hidden(const char *path);
  */
 extern void catalog_table_files_visit(CatalogTable *table, const char *filter,
 									  CatalogFilesVisitor visit, void *arg);
+
+/* The parts of which that is made, for the cache. */
+typedef struct CatalogLister CatalogLister;
+
+extern CatalogLister *catalog_lister_create(CatalogTable *table, bool wants_all);
+extern CatalogDirectory *catalog_lister_list(CatalogLister *lister,
+											 CatalogPartition *partition);
+extern CatalogFilter *catalog_files_filter(CatalogTable *table, const char *source);
+extern void catalog_directories_visit(CatalogTable *table, CatalogFilter *filter,
+									  CatalogPartitionVisitor visit, void *arg);
+extern char *catalog_location_beneath(const char *location, const char *ancestor);
 
 #endif /* CATALOG_FILES_H */

@@ -34,6 +34,8 @@ const CatalogActionInfo catalog_actions[] = {
 	ACTION(SET_STATISTICS, "set_statistics", UPDATE, SHARE, false),
 	ACTION(SET_COLUMN_STATISTICS, "set_column_statistics", UPDATE, SHARE, false),
 	ACTION(DROP_STATISTICS, "drop_statistics", UPDATE, EXCLUSIVE, false),
+	ACTION(CACHE_TABLE, "cache_table", UPDATE, SHARE, false),
+	ACTION(UNCACHE_TABLE, "uncache_table", UPDATE, SHARE, false),
 	ACTION(MARK_REFRESHED, "mark_refreshed", UPDATE, ROW, true),
 	ACTION(ADD_CONSTRAINT, "add_constraint", ALTER, EXCLUSIVE, false),
 	ACTION(ALTER_CONSTRAINT, "alter_constraint", ALTER, EXCLUSIVE, false),

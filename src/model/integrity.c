@@ -103,6 +103,12 @@ static const Check checks[] = {
 	{"orphaned_rows", ORPHANS("history")},
 	{"orphaned_rows", ORPHANS("column_statistics")},
 	{"orphaned_rows", ORPHANS("constraints")},
+	{"orphaned_rows", ORPHANS("cached_tables")},
+	{"orphaned_rows", ORPHANS("listings")},
+	{"wrong_state",
+	 "SELECT full_name, 'It has cached listings, but is not cached.'"
+	 " FROM catalog_internal.tables WHERE id IN (SELECT table_id FROM catalog_internal.listings"
+	 "  EXCEPT SELECT table_id FROM catalog_internal.cached_tables)"},
 	{"orphaned_rows",
 	 "SELECT t.full_name, 'It has column statistics of a partition that is missing.'"
 	 " FROM catalog_internal.tables t WHERE id IN ("

@@ -48,6 +48,8 @@ remove_expired_table(void)
 		" i AS (DELETE FROM catalog_internal.definitions WHERE table_id = $1),"
 		" v AS (DELETE FROM catalog_internal.view_sources WHERE view_id = $1),"
 		" m AS (DELETE FROM catalog_internal.stale_marks WHERE view_id = $1),"
+		" ct AS (DELETE FROM catalog_internal.cached_tables WHERE table_id = $1),"
+		" l AS (DELETE FROM catalog_internal.listings WHERE table_id = $1),"
 		" dt AS (DELETE FROM catalog_internal.dropped_tables WHERE table_id = $1)"
 		" DELETE FROM catalog_internal.tables WHERE id = $1",
 		catalog_arg_id(id));

@@ -129,6 +129,25 @@ report_misfit(const CatalogTable *table, const char *name,
 							  key->nullable ? "" : " and cannot be null")));
 }
 
+/*
+ * A partition with nothing but defaults, from parts in the order of the table's
+ * keys.  Sets *misfit to the position of a value that its key cannot take, or -1.
+ */
+CatalogPartition *
+catalog_partition_from_parts(CatalogTable *table, const CatalogPartitionName *parts,
+							 int *misfit)
+{
+	CatalogPartition *partition = make_partition(table, parts, misfit);
+
+	for (int i = 0; i < parts->count && *misfit < 0; i++)
+	{
+		if (parts->values[i] == NULL &&
+			!((CatalogColumn *) list_nth(table->keys, i))->nullable)
+			*misfit = i;
+	}
+	return partition;
+}
+
 /* A partition to be added, with nothing but defaults. */
 CatalogPartition *
 catalog_partition_new(CatalogTable *table, const char *name)
@@ -138,13 +157,7 @@ catalog_partition_new(CatalogTable *table, const char *name)
 	int misfit;
 
 	parse_name(table, name, &parts);
-	partition = make_partition(table, &parts, &misfit);
-	for (int i = 0; i < parts.count && misfit < 0; i++)
-	{
-		if (parts.values[i] == NULL &&
-			!((CatalogColumn *) list_nth(table->keys, i))->nullable)
-			misfit = i;
-	}
+	partition = catalog_partition_from_parts(table, &parts, &misfit);
 	if (misfit >= 0)
 		report_misfit(table, name, &parts, misfit);
 	return partition;
@@ -320,6 +333,14 @@ catalog_partitions_sort(List *partitions, CatalogPartition **repeat)
 			*repeat = lfirst(cell);
 	}
 	return list_truncate(partitions, kept);
+}
+
+/* As many as one event takes, starting at this position. */
+List *
+catalog_partitions_slice(List *partitions, int start)
+{
+	return list_truncate(list_copy_tail(partitions, start),
+						 CATALOG_PARTITIONS_PER_EVENT);
 }
 
 void

@@ -64,6 +64,9 @@ typedef struct CatalogPartitionOptions
 #define CATALOG_PARTITIONS_PER_EVENT 100000
 
 /* partition.c */
+extern CatalogPartition *catalog_partition_from_parts(CatalogTable *table,
+													  const CatalogPartitionName *parts,
+													  int *misfit);
 extern CatalogPartition *catalog_partition_new(CatalogTable *table, const char *name);
 extern CatalogPartition *catalog_partition_sought(CatalogTable *table,
 												  const char *name);
@@ -78,6 +81,7 @@ extern Jsonb *catalog_partition_properties(const CatalogPartition *partition);
 extern void catalog_partition_alter_properties(CatalogPartition *partition,
 											   Jsonb *changes);
 extern List *catalog_partitions_sort(List *partitions, CatalogPartition **repeat);
+extern List *catalog_partitions_slice(List *partitions, int start);
 extern void catalog_partitions_put_names(CatalogJson *json, const char *key,
 										 CatalogTable *table, List *partitions);
 extern CatalogJson *catalog_partitions_payload(CatalogTable *table, List *partitions);
@@ -92,6 +96,8 @@ extern List *catalog_partitions_prepare(CatalogTable *table,
 										bool allow_repeats);
 extern CatalogDescriptor catalog_altered_descriptor(CatalogTable *table, int64 base_id,
 													Jsonb *changes);
+extern List *catalog_partitions_add(CatalogTable *table, List *partitions,
+									Jsonb *storage_changes, bool if_not_exists);
 extern int64 catalog_add_partitions(CatalogName name,
 									const CatalogPartitionBatch *batch,
 									bool if_not_exists);
@@ -112,6 +118,7 @@ extern int64 catalog_drop_named_partitions(CatalogName name, List *names,
 extern void catalog_drop_claimed_partitions(CatalogTable *table, List *partitions);
 extern int64 catalog_drop_matching_partitions(CatalogName name, const char *filter,
 											  bool purge);
+extern List *catalog_partitions_drop_unchanged(CatalogTable *table, List *partitions);
 extern int64 catalog_replace_partitions(CatalogName name, const char *source,
 										const CatalogPartitionBatch *batch);
 

@@ -85,22 +85,20 @@ describe(CatalogTable *table, List *partitions, Jsonb *storage)
 	return catalog_json_finish(json);
 }
 
-/* Returns how many were added. */
-int64
-catalog_add_partitions(CatalogName name, const CatalogPartitionBatch *batch,
+/* Adds sorted partitions to an open table as one change, and returns those added. */
+List *
+catalog_partitions_add(CatalogTable *table, List *partitions, Jsonb *storage_changes,
 					   bool if_not_exists)
 {
-	CatalogTable *table = catalog_table_open(name, CATALOG_ADD_PARTITIONS, false);
-	List *partitions = catalog_partitions_prepare(table, batch, if_not_exists);
 	CatalogDescriptor descriptor =
-		catalog_altered_descriptor(table, table->descriptor_id, batch->storage);
-	Jsonb *storage = batch->storage ? descriptor.storage : NULL;
+		catalog_altered_descriptor(table, table->descriptor_id, storage_changes);
+	Jsonb *storage = storage_changes ? descriptor.storage : NULL;
 	List *added = partitions;
 	CatalogChange *change;
 	ListCell *cell;
 
 	if (partitions == NIL)
-		return 0;
+		return NIL;
 
 	change = catalog_change_begin(CATALOG_ADD_PARTITIONS, &table->object,
 								  describe(table, partitions, storage));
@@ -117,9 +115,21 @@ catalog_add_partitions(CatalogName name, const CatalogPartitionBatch *batch,
 		catalog_partitions_insert(table, partitions);
 
 	if (added == NIL)
-		return 0;
+		return NIL;
 	if (added != partitions)
 		change->payload = describe(table, added, storage);
 	catalog_change_end(change);
-	return list_length(added);
+	return added;
+}
+
+/* Returns how many were added. */
+int64
+catalog_add_partitions(CatalogName name, const CatalogPartitionBatch *batch,
+					   bool if_not_exists)
+{
+	CatalogTable *table = catalog_table_open(name, CATALOG_ADD_PARTITIONS, false);
+	List *partitions = catalog_partitions_prepare(table, batch, if_not_exists);
+
+	return list_length(
+		catalog_partitions_add(table, partitions, batch->storage, if_not_exists));
 }

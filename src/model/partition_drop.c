@@ -153,6 +153,33 @@ catalog_drop_matching_partitions(CatalogName name, const char *filter, bool purg
 	return count + drop_batch(table, rest, NIL, purge);
 }
 
+/*
+ * For a caller that chose partitions earlier in this statement, before it opened
+ * the table.  Drops and returns those that nobody has touched since.
+ */
+List *
+catalog_partitions_drop_unchanged(CatalogTable *table, List *partitions)
+{
+	List *unchanged = NIL;
+	ListCell *cell;
+
+	foreach(cell, partitions)
+	{
+		CatalogPartition *partition = lfirst(cell);
+
+		CHECK_FOR_INTERRUPTS();
+		if (catalog_lock_row("partitions", &partition->row, CATALOG_LOCK_EXCLUSIVE))
+			unchanged = lappend(unchanged, partition);
+	}
+	for (int done = 0; done < list_length(unchanged);
+		 done += CATALOG_PARTITIONS_PER_EVENT)
+	{
+		(void) drop_batch(table, catalog_partitions_slice(unchanged, done), NIL, false);
+		catalog_table_require_unchanged(table);
+	}
+	return unchanged;
+}
+
 /* Returns how many partitions match the filter afterwards. */
 int64
 catalog_replace_partitions(CatalogName name, const char *source,

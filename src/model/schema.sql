@@ -261,6 +261,23 @@ CREATE TABLE catalog_internal.stale_marks (
     PRIMARY KEY (view_id, id)
 );
 
+-- The file cache; see listing.c.
+CREATE TABLE catalog_internal.cached_tables (
+    table_id        bigint PRIMARY KEY
+);
+
+CREATE TABLE catalog_internal.listings (
+    table_id        bigint NOT NULL,
+    stamp           bigint NOT NULL,        -- of the partition as it was when listed
+    listed_at       timestamptz NOT NULL,
+    key             bytea NOT NULL,         -- the partition's; empty for the table
+    location        text NOT NULL,
+    names           text[] NOT NULL,        -- relative to the location
+    sizes           bigint[] NOT NULL,
+    modified_at     timestamptz[] NOT NULL,
+    PRIMARY KEY (table_id, key)
+);
+
 -- Functions, procedures, connectors, named types and indexes.  An index has a
 -- table_id in place of other parents, and no owner or full name of its own.
 CREATE TABLE catalog_internal.definitions (
@@ -347,5 +364,7 @@ SELECT pg_extension_config_dump('catalog_internal.column_statistics', '');
 SELECT pg_extension_config_dump('catalog_internal.constraints', '');
 SELECT pg_extension_config_dump('catalog_internal.view_sources', '');
 SELECT pg_extension_config_dump('catalog_internal.stale_marks', '');
+SELECT pg_extension_config_dump('catalog_internal.cached_tables', '');
+SELECT pg_extension_config_dump('catalog_internal.listings', '');
 SELECT pg_extension_config_dump('catalog_internal.definitions', '');
 SELECT pg_extension_config_dump('catalog_internal.storages', '');

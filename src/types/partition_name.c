@@ -63,15 +63,25 @@ hex_value(unsigned char c)
 	return (c >= 'a' && c <= 'f') ? c - 'a' + 10 : -1;
 }
 
+/* What the "%" at the start of the text introduces, or -1 if that is no escape. */
+static int
+escape_code(const char *str)
+{
+	int high = hex_value(str[1]);
+	int low = high < 0 ? -1 : hex_value(str[2]);
+
+	return low < 0 ? -1 : high * 16 + low;
+}
+
 /* Consumes a "%" and what it introduces.  One that starts no escape is itself. */
 static void
 read_escape(NameParser *parser)
 {
-	int high = hex_value(parser->in[1]);
-	int low = high < 0 ? -1 : hex_value(parser->in[2]);
-	int code = low < 0 ? '%' : high * 16 + low;
+	int code = escape_code(parser->in);
 
-	parser->in += low < 0 ? 1 : ESCAPE_LENGTH;
+	parser->in += code < 0 ? 1 : ESCAPE_LENGTH;
+	if (code < 0)
+		code = '%';
 
 	if (code == 0)
 		report_malformed(parser->source, "A partition name cannot contain NUL.");
@@ -239,6 +249,30 @@ catalog_append_path_escaped(StringInfo buf, const char *str)
 	}
 	*out = '\0';
 	buf->len = (int) (out - buf->data);
+}
+
+/*
+ * The reverse, for a key or value found on storage, where a separator or the end
+ * must follow it.  Returns NULL if it holds a character that we cannot store.
+ */
+char *
+catalog_path_unescaped(const char *str, int length)
+{
+	char *result = palloc(length + 1);
+	NameParser parser = {.source = str, .in = str, .out = result};
+	int highest = GetDatabaseEncoding() == PG_UTF8 ? 0xFF : 0x7F;
+
+	while (parser.in < str + length)
+	{
+		if (*parser.in != '%')
+			*parser.out++ = *parser.in++;
+		else if (escape_code(parser.in) == 0 || escape_code(parser.in) > highest)
+			return NULL;
+		else
+			read_escape(&parser);
+	}
+	*parser.out = '\0';
+	return result;
 }
 
 /* Appends one key=value, after a slash unless it is the first. */

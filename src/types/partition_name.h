@@ -25,6 +25,7 @@ extern void catalog_partition_name_append(StringInfo buf,
 extern void catalog_partition_name_append_part(StringInfo buf, bool first,
 											   const char *key, const char *value);
 extern void catalog_append_path_escaped(StringInfo buf, const char *str);
+extern char *catalog_path_unescaped(const char *str, int length);
 extern Datum catalog_partition_spec_datum(const char *name, int length);
 
 #endif /* CATALOG_PARTITION_NAME_H */

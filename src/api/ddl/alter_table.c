@@ -133,6 +133,7 @@ static const Action actions[] = {
 	{"change|alter column", .run = catalog_ddl_change_column},
 	{"change|alter", .run = catalog_ddl_change_column},
 	{"rename column", .run = catalog_ddl_rename_column},
+	{"recover partitions", .run = catalog_ddl_recover_partitions},
 	{"rename to", true, .run = rename_target},
 	{"set location", true, .run = set_location},
 	{"set " CATALOG_DDL_PROPERTIES, .run = set_properties},
@@ -152,7 +153,6 @@ static const Action actions[] = {
 							   "stored_as_directories"}},
 	{"not stored as directories", .cleared = {"stored_as_directories"}},
 
-	{"recover partitions", .refusal = CATALOG_NEEDS_STORAGE},
 	{"exchange partition", .refusal = CATALOG_NEEDS_ENGINE},
 	{"archive", .refusal = CATALOG_NEEDS_ENGINE},
 	{"unarchive", .refusal = CATALOG_NEEDS_ENGINE},

@@ -114,6 +114,10 @@ static const Statement statements[] = {
 	{"comment on " CATALOG_DDL_DATABASE, catalog_ddl_comment_on_database},
 	{"comment on table|view", catalog_ddl_comment_on_table},
 	{"comment on column", catalog_ddl_comment_on_column},
+	{"msck repair table", catalog_ddl_repair_table},
+	{"repair table", catalog_ddl_repair_table},
+	{"msck table", catalog_ddl_check_table},
+	{"refresh", catalog_ddl_refresh},
 	{"use", catalog_ddl_use},
 	{"set catalog", catalog_ddl_use},
 	{"show catalogs", catalog_ddl_show_catalogs},
@@ -159,11 +163,8 @@ static const Refusal refusals[] = {
 	{"describe|desc query|select", CATALOG_NEEDS_ENGINE},
 	{"create materialized view", CATALOG_NEEDS_ENGINE},
 	{"alter materialized view", CATALOG_NEEDS_ENGINE},
-	{"msck repair", CATALOG_NEEDS_STORAGE},
-	{"msck", CATALOG_NEEDS_STORAGE},
-	{"repair table", CATALOG_NEEDS_STORAGE},
-	{"refresh table", CATALOG_NEEDS_STORAGE},
-	{"refresh", CATALOG_NEEDS_STORAGE},
+	{"refresh function", CATALOG_NEEDS_ENGINE},
+	{"refresh materialized view", CATALOG_NEEDS_ENGINE},
 	{"grant", NO_EQUIVALENT},
 	{"revoke", NO_EQUIVALENT},
 	{"set role", NO_EQUIVALENT},
@@ -178,6 +179,9 @@ report_unknown_statement(CatalogDdl *ddl)
 {
 	if (catalog_ddl_accept(ddl, "alter|drop") || catalog_ddl_accept(ddl, "comment on"))
 		catalog_ddl_expected(ddl, "a kind of object");
+	if (catalog_ddl_accept(ddl, "msck repair") ||
+		catalog_ddl_accept(ddl, "msck|repair"))
+		catalog_ddl_expected(ddl, "TABLE");
 	if (catalog_ddl_accept(ddl, "show"))
 		catalog_ddl_expected(ddl, "what to show");
 	catalog_ddl_expected(ddl, "a statement");

@@ -16,7 +16,6 @@
 #define CATALOG_DDL_PROPERTIES "tblproperties|dbproperties|properties"
 
 #define CATALOG_NEEDS_ENGINE "It needs a query engine, such as Spark or Trino."
-#define CATALOG_NEEDS_STORAGE "It needs to read the table's storage."
 
 /*
  * What Spark has no words for, or refuses, show_create_table() puts in properties
@@ -110,6 +109,12 @@ extern char *catalog_ddl_partition_name(CatalogDdl *ddl);
 extern void catalog_ddl_add_partitions(CatalogDdl *ddl, CatalogDdlTarget target);
 extern void catalog_ddl_drop_partitions(CatalogDdl *ddl, CatalogDdlTarget target);
 extern void catalog_ddl_show_partitions(CatalogDdl *ddl);
+
+/* repair.c */
+extern void catalog_ddl_repair_table(CatalogDdl *ddl);
+extern void catalog_ddl_recover_partitions(CatalogDdl *ddl, CatalogDdlTarget target);
+extern void catalog_ddl_check_table(CatalogDdl *ddl);
+extern void catalog_ddl_refresh(CatalogDdl *ddl);
 
 /* select_list.c */
 extern List *catalog_ddl_query_columns(const char *query);

@@ -83,6 +83,14 @@ SELECT create_procedure('sales.nightly', 'BEGIN NULL; END', language => 'hplsql'
 SELECT create_connector('crm', 'mysql', 'jdbc:mysql://crm/db', '{"password": "hunter2"}');
 SELECT create_type('sales.address', 'struct<street:string,zip:int>');
 
+-- A cached listing, which outlives the files that it is of.
+\set lake `d=$(mktemp -d) && mkdir $d/k=1 && touch $d/k=1/f && echo $d`
+SELECT create_storage('files', :'lake'), alter_storage('files', writable => false);
+SELECT create_table('sales.cached', 'c int', 'k int', location => :'lake');
+SELECT add_partition('sales.cached', 'k=1', properties => '{"numFiles": 1, "by": "etl"}');
+SELECT cache_table('sales.cached');
+\set removed `rm -r :'lake'`
+
 -- A storage root; read-only, as it will be in any copy.
 SELECT create_storage('Cold', '/regress_cold');
 SELECT alter_storage('cold', writable => false);

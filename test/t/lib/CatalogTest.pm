@@ -5,12 +5,14 @@ use strict;
 use warnings FATAL => 'all';
 
 use Exporter 'import';
+use File::Basename 'dirname';
+use File::Path 'make_path';
 use FindBin;
 use PostgreSQL::Test::Cluster;
 use PostgreSQL::Test::Utils;
 use Test::More;
 
-our @EXPORT_OK = qw(start_node start_catalog load relations contents
+our @EXPORT_OK = qw(start_node start_catalog make_tree load relations contents
   is_sound sqlstate run_clients start_psql manual_page);
 
 # A running server, with any further lines for its postgresql.conf.
@@ -53,6 +55,18 @@ sub manual_page
 	my ($path) = grep { -f } map { "$FindBin::RealBin/$_/docs/$name" } '..', '../..';
 
 	return slurp_file($path);
+}
+
+# Makes empty files beneath a directory, and directories for paths that end in a slash.
+sub make_tree
+{
+	my ($top, @paths) = @_;
+
+	for my $path (map { "$top/$_" } @paths)
+	{
+		make_path($path =~ m{/$} ? $path : dirname($path));
+		append_to_file($path, '') unless -d $path;
+	}
 }
 
 # The names of a schema's relations of one kind, as pg_class.relkind gives it.

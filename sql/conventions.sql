@@ -50,6 +50,9 @@ SELECT create_catalog('spare'), create_database('spare_db'), create_database('de
 	   create_view('v', 'select 1', 'a int'), create_materialized_view('m', 'select 1', 'a int', '{t}'),
 	   create_function('f', 'F'), create_procedure('p', 'call'), create_type('y', 'int'),
 	   create_storage('s', '/regress_lake'),
+	   create_table('stored', 'a int', location => '/regress_lake/stored', external => false),
+	   create_table('purged', 'a int', location => '/regress_lake/purged', external => false),
+	   drop_table('purged', purge => true),
 	   create_connector('n', 'mysql', 'url') \gset
 \set lake `d=$(mktemp -d) && mkdir -p $d/k=1 $d/k=2 && chmod -R a+rX $d && echo $d`
 SELECT create_storage('files', :'lake'), create_table('cached', 'a int', 'k int', location => :'lake'),
@@ -134,6 +137,8 @@ INSERT INTO calls VALUES
 	('create_index', '{t,j,"{b}"}', NULL),
 	('alter_index', '{t,i}', $$comment => 'x'$$),
 	('drop_index', '{t,i}', NULL),
+	('move_table', '{stored,/regress_lake/moved}', NULL),
+	('cancel_file_work', ARRAY[(SELECT id::text FROM file_work WHERE state = 'pending')], NULL),
 	('run_maintenance', '{}', NULL);
 
 -- A new writer must be added above.  use() changes only settings, and

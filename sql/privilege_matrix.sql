@@ -219,6 +219,9 @@ INSERT INTO entries VALUES
 	('relocate', $$'/d', '/e'$$, 'administrator'),
 	('relocate', $$'/d', '/e', dry_run => true$$, 'administrator'),
 	('check_integrity', NULL, 'administrator'),
+	('file_work', NULL, 'select database d'),
+	('cancel_file_work', '0', 'administrator'),
+	('move_table', $$'d.stored', '/regress_lake/moved'$$, 'drop table d.stored, update storage s'),
 	('run_maintenance', NULL, 'administrator');
 
 -- A foreign table, placed where the checks take it for one of the extension's own.
@@ -250,6 +253,10 @@ CREATE PROCEDURE create_fixture() LANGUAGE sql AS $$
 	SELECT create_function('d.f', 'a.B'), create_procedure('d.p', 'BEGIN END'),
 		   create_type('d.y', 'int'), create_connector('c', 'mysql', 'jdbc:mysql:c');
 	SELECT create_storage('s', '/regress_lake');
+	SELECT create_table('d.stored', 'a int', location => '/regress_lake/stored', external => false),
+		   create_table('d.purged', 'a int', location => '/regress_lake/purged', external => false),
+		   drop_table('d.purged', purge => true);
+	UPDATE catalog_internal.file_work SET id = 0 WHERE finished_at IS NULL;
 	SELECT grant_privilege('select', 'table', 'd.t', 'regress_other');
 	SELECT create_listener('on_t', 'notify_listener', 'after', scope => 'd.t'),
 		   create_listener('on_all', 'notify_listener', 'before');

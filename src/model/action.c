@@ -31,6 +31,7 @@ const CatalogActionInfo catalog_actions[] = {
 	ACTION(UNDROP_PARTITIONS, "undrop_partitions", DROP, EXCLUSIVE, true),
 	ACTION(REPLACE_PARTITIONS, "replace_partitions", UPDATE, EXCLUSIVE, true),
 	ACTION(RELOCATE, "relocate", ADMINISTER, EXCLUSIVE, false),
+	ACTION(MOVE_TABLE, "move_table", DROP, EXCLUSIVE, false),
 	ACTION(SET_STATISTICS, "set_statistics", UPDATE, SHARE, false),
 	ACTION(SET_COLUMN_STATISTICS, "set_column_statistics", UPDATE, SHARE, false),
 	ACTION(DROP_STATISTICS, "drop_statistics", UPDATE, EXCLUSIVE, false),

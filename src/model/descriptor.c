@@ -222,14 +222,6 @@ catalog_descriptor_update(const CatalogDescriptor *descriptor)
 				  catalog_arg_jsonb(descriptor->storage));
 }
 
-/* The index narrows it down; the function has the last word. */
-#define LOCATION_WITHIN_PARAMETER                                                        \
-	" WHERE location IS NOT NULL"                                                        \
-	"  AND catalog_internal.location_key(location) >= catalog_internal.location_key($1)" \
-	"  AND catalog_internal.location_key(location)"                                      \
-	"      < catalog_internal.location_key($1) || '\\xff'::bytea"                        \
-	"  AND catalog_internal.location_within(location, $1)"
-
 /*
  * Is any database, table or partition, live or dropped, at or beneath this?  A
  * chunk of dropped partitions is indexed by what their locations have in common,
@@ -240,9 +232,9 @@ catalog_location_in_use(const char *location)
 {
 	return catalog_query(
 			   CATALOG_SEE_LATEST,
-			   "SELECT FROM catalog_internal.descriptors" LOCATION_WITHIN_PARAMETER
-			   " UNION ALL SELECT FROM catalog_internal.partitions" LOCATION_WITHIN_PARAMETER
-			   " UNION ALL SELECT FROM catalog_internal.namespaces" LOCATION_WITHIN_PARAMETER
+			   "SELECT FROM catalog_internal.descriptors WHERE " CATALOG_LOCATION_WITHIN
+			   " UNION ALL SELECT FROM catalog_internal.partitions WHERE " CATALOG_LOCATION_WITHIN
+			   " UNION ALL SELECT FROM catalog_internal.namespaces WHERE " CATALOG_LOCATION_WITHIN
 			   " UNION ALL SELECT FROM catalog_internal.dropped_partitions"
 			   " WHERE common_location >= $2 AND common_location < rtrim($2, '/') || '0'"
 			   " UNION ALL SELECT FROM catalog_internal.dropped_partitions"
@@ -253,4 +245,11 @@ catalog_location_in_use(const char *location)
 			   " LIMIT 1",
 			   catalog_arg_text(location),
 			   catalog_arg_text(catalog_location_canonical(location))) != NIL;
+}
+
+CatalogArg
+catalog_arg_ancestors(const char *location)
+{
+	return catalog_arg(BYTEAARRAYOID, catalog_location_ancestor_keys(
+										  catalog_location_canonical(location)));
 }

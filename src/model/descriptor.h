@@ -41,4 +41,20 @@ extern void catalog_descriptor_intern(int64 table_id, CatalogDescriptor *descrip
 extern void catalog_descriptor_update(const CatalogDescriptor *descriptor);
 extern bool catalog_location_in_use(const char *location);
 
+extern CatalogArg catalog_arg_ancestors(const char *location);
+
+/*
+ * Conditions on a column "location", given a location as $1 and its ancestors as
+ * $2.  The index narrows it down; the function has the last word.
+ */
+#define CATALOG_LOCATION_WITHIN                                                                          \
+	"(location IS NOT NULL"                                                                              \
+	" AND catalog_internal.location_key(location) >= catalog_internal.location_key($1)"                  \
+	" AND catalog_internal.location_key(location) < catalog_internal.location_key($1) || '\\xff'::bytea" \
+	" AND catalog_internal.location_within(location, $1))"
+#define CATALOG_LOCATION_OVERLAPS                                                      \
+	"(" CATALOG_LOCATION_WITHIN " OR (location IS NOT NULL"                            \
+	" AND catalog_internal.location_key(location) = ANY ($2)"                          \
+	" AND catalog_internal.location_within($1, location)))"
+
 #endif /* CATALOG_DESCRIPTOR_H */

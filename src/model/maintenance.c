@@ -13,6 +13,7 @@
 #include "base/settings.h"
 #include "model/access.h"
 #include "model/event.h"
+#include "model/file_work.h"
 #include "model/grant.h"
 #include "model/listener.h"
 #include "model/maintenance.h"
@@ -134,9 +135,13 @@ remove_dead_grants(void)
 	return false;
 }
 
-static const MaintenanceStep steps[] = {remove_expired_table, remove_expired_partitions,
-										trim_history,		  catalog_fold_stale_marks,
-										trim_events,		  remove_dead_grants};
+static const MaintenanceStep steps[] = {remove_expired_table,
+										remove_expired_partitions,
+										trim_history,
+										catalog_fold_stale_marks,
+										trim_events,
+										remove_dead_grants,
+										catalog_work_forget_old};
 
 /* Calls "checkpoint" after each step.  The memory context must outlast that. */
 void

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "model/change.h"
+#include "model/file_work.h"
 #include "model/partition_row.h"
 #include "types/location.h"
 
@@ -58,6 +59,7 @@ catalog_partitions_prepare(CatalogTable *table, const CatalogPartitionBatch *bat
 				(errcode(ERRCODE_DUPLICATE_OBJECT),
 				 errmsg("partition \"%s\" of table \"%s\" is given more than once",
 						repeat->name, table->object.full_name)));
+	catalog_work_require_none_for(table, partitions);
 	return partitions;
 }
 

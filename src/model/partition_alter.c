@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "model/change.h"
+#include "model/file_work.h"
 #include "model/lock.h"
 #include "model/partition_row.h"
 #include "model/partition_scan.h"
@@ -75,6 +76,7 @@ catalog_alter_partition(CatalogName name, const char *partition_name,
 	if (difference == NULL)
 		return;
 
+	catalog_work_require_none_at(options.location);
 	catalog_json_put_members(payload, difference);
 	catalog_json_put_text(payload, "partition", partition->name);
 	change = catalog_change_begin(CATALOG_ALTER_PARTITION, &table->object,

@@ -14,6 +14,7 @@
 
 #include "model/access.h"
 #include "model/change.h"
+#include "model/file_work.h"
 #include "model/lock.h"
 #include "model/partition_chunk.h"
 #include "model/partition_row.h"
@@ -47,7 +48,9 @@ remove_partitions(CatalogTable *table, List *partitions, bool purge)
 	List *removed = catalog_partitions_delete(table, partitions);
 
 	catalog_statistics_drop_partitions(table, removed);
-	if (!purge)
+	if (purge)
+		catalog_work_purge_partitions(table, removed);
+	else
 		catalog_chunks_insert(table, removed);
 	return removed;
 }

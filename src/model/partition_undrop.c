@@ -11,6 +11,7 @@
 #include "utils/memutils.h"
 
 #include "model/change.h"
+#include "model/file_work.h"
 #include "model/partition_chunk.h"
 #include "model/partition_row.h"
 
@@ -66,6 +67,7 @@ flush(CatalogTable *table, Undrop *undrop)
 
 	foreach(cell, undrop->chunks)
 		catalog_chunk_update(table, lfirst(cell));
+	catalog_work_require_none_for(table, batch);
 	catalog_partitions_insert(table, batch);
 	catalog_change_end(change);
 

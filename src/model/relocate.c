@@ -13,6 +13,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "model/access.h"
+#include "model/file_work.h"
 #include "model/history.h"
 #include "model/lock.h"
 #include "model/partition_chunk.h"
@@ -24,6 +25,7 @@
 
 typedef struct Relocation
 {
+	CatalogAction action;
 	const char *old_prefix;
 	const char *new_prefix;
 	bool dry_run;
@@ -174,7 +176,7 @@ relocate_table(Relocation *relocation, CatalogTable *table)
 
 	if (!relocation->dry_run && (relocation->changed || moves))
 	{
-		CatalogChange *change = catalog_change_begin(CATALOG_RELOCATE, &table->object,
+		CatalogChange *change = catalog_change_begin(relocation->action, &table->object,
 													 describe(relocation));
 
 		relocation->write = true;
@@ -182,7 +184,7 @@ relocate_table(Relocation *relocation, CatalogTable *table)
 		if (pointer != NULL)
 			catalog_pointer_write(table, pointer, "relocate");
 		else if (moves)
-			catalog_history_note_change(table, CATALOG_RELOCATE, change->payload);
+			catalog_history_note_change(table, relocation->action, change->payload);
 		catalog_table_touch(table);
 		catalog_change_end(change);
 	}
@@ -280,8 +282,10 @@ relocate_all(Relocation *relocation, List *candidates)
 int64
 catalog_relocate(const char *old_prefix, const char *new_prefix, bool dry_run)
 {
-	Relocation relocation = {
-		.old_prefix = old_prefix, .new_prefix = new_prefix, .dry_run = dry_run};
+	Relocation relocation = {.action = CATALOG_RELOCATE,
+							 .old_prefix = old_prefix,
+							 .new_prefix = new_prefix,
+							 .dry_run = dry_run};
 	int64 count;
 
 	catalog_require_administrator("relocate");
@@ -291,4 +295,28 @@ catalog_relocate(const char *old_prefix, const char *new_prefix, bool dry_run)
 	/* Locking a database waits for those creating tables in it, so those come after. */
 	count = relocate_all(&relocation, candidate_namespaces(old_prefix));
 	return count + relocate_all(&relocation, candidate_tables(old_prefix));
+}
+
+/*
+ * Gives a table that is open for CATALOG_MOVE_TABLE a new location, and records
+ * that its files must follow.  Returns the id of that work.
+ */
+int64
+catalog_relocate_managed_table(CatalogTable *table, char *location)
+{
+	char *old_location = catalog_table_own_descriptor(table)->location;
+	Relocation relocation = {.action = CATALOG_MOVE_TABLE,
+							 .old_prefix = old_location,
+							 .new_prefix = location};
+	int64 id;
+
+	if (table->type != CATALOG_MANAGED_TABLE)
+		ereport(ERROR,
+				(errcode(ERRCODE_WRONG_OBJECT_TYPE),
+				 errmsg("\"%s\" is not a managed table", table->object.full_name),
+				 errdetail("The catalog never moves an external table's files.")));
+	catalog_location_check(location);
+	id = catalog_work_move(table, old_location, location);
+	(void) relocate_object(&relocation, &table->object);
+	return id;
 }

@@ -317,6 +317,31 @@ CREATE TABLE catalog_internal.storages (
     writable_in     text                    -- <system identifier>/<database OID>
 );
 
+-- Intents to delete or move files.  They outlast their tables, so they keep names.
+CREATE TABLE catalog_internal.file_work (
+    id              bigint PRIMARY KEY,
+    table_id        bigint NOT NULL,
+    catalog_id      bigint NOT NULL,
+    database_id     bigint NOT NULL,
+    requested_at    timestamptz NOT NULL,
+    object_created_at timestamptz NOT NULL,
+    finished_at     timestamptz,            -- NULL while pending
+    actor           catalog_internal.role_ref NOT NULL,
+    attempts        integer NOT NULL,
+    kind            text NOT NULL,
+    catalog_name    text COLLATE "C" NOT NULL,
+    database_name   text COLLATE "C" NOT NULL,
+    table_name      text COLLATE "C" NOT NULL,
+    full_name       text COLLATE "C" NOT NULL,
+    location        text NOT NULL,
+    related_location text,                  -- see CatalogWork
+    reason          text                    -- why it was skipped, or last failed
+);
+CREATE INDEX ON catalog_internal.file_work (catalog_internal.location_key(location))
+    WHERE finished_at IS NULL;
+CREATE INDEX ON catalog_internal.file_work (table_name);
+CREATE INDEX ON catalog_internal.file_work (full_name);
+
 -- Everything that can be owned and granted.
 CREATE VIEW catalog_internal.objects AS
 SELECT id, catalog_id, nullif(id, catalog_id) AS database_id, owner, true AS is_live,
@@ -368,3 +393,4 @@ SELECT pg_extension_config_dump('catalog_internal.cached_tables', '');
 SELECT pg_extension_config_dump('catalog_internal.listings', '');
 SELECT pg_extension_config_dump('catalog_internal.definitions', '');
 SELECT pg_extension_config_dump('catalog_internal.storages', '');
+SELECT pg_extension_config_dump('catalog_internal.file_work', '');

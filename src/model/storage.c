@@ -17,6 +17,7 @@
 #include "base/cache.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "model/access.h"
 #include "model/change.h"
 #include "model/grant.h"
 #include "model/listener.h"
@@ -200,4 +201,25 @@ catalog_storage_drop(CatalogName name, bool if_exists)
 	catalog_listeners_forget(object->id);
 	end_change(change);
 	return true;
+}
+
+/* Is it strictly beneath a root that the role may update, writable here or not? */
+bool
+catalog_may_write_beneath_root(const char *location, Oid role)
+{
+	List *storages = catalog_storages();
+	bool allowed = false;
+	ListCell *cell;
+
+	foreach(cell, storages)
+	{
+		const CatalogStorage *root = lfirst(cell);
+
+		/* What is or holds any root must stay, whoever may update that. */
+		if (catalog_location_within(root->location, location))
+			return false;
+		allowed |= catalog_location_within(location, root->location) &&
+				   (catalog_privileges(role, &root->object) & CATALOG_UPDATE) != 0;
+	}
+	return allowed;
 }

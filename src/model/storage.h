@@ -21,6 +21,7 @@ extern CatalogObject *catalog_storage_fetch(CatalogKind kind, const char *name_k
 extern List *catalog_storages(void);
 extern char *catalog_database_identity(void);
 extern bool catalog_storage_is_writable(const CatalogStorage *storage);
+extern bool catalog_may_write_beneath_root(const char *location, Oid role);
 extern void catalog_storages_changed(void);
 
 extern void catalog_storage_create(CatalogName name, char *location, Jsonb *options);

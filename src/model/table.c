@@ -24,6 +24,7 @@ static const char *const table_columns[] = {"id",
 											"table_type",
 											"version",
 											"descriptor_id",
+											"created_at",
 											"format",
 											"metadata_location",
 											"comment",
@@ -95,6 +96,7 @@ catalog_table_fetch(CatalogKind kind, const char *name_key, int64 id,
 	table->type = type_from_name(catalog_next_text(row));
 	table->version = catalog_next_int8(row);
 	table->descriptor_id = catalog_next_int8(row);
+	table->created_at = catalog_next_int8(row);
 	table->format = catalog_next_text(row);
 	table->metadata_location = catalog_next_text(row);
 	table->comment = catalog_next_datum(row);

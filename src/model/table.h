@@ -29,6 +29,7 @@ typedef struct CatalogTable
 	CatalogTableType type;
 	int64 version;
 	int64 descriptor_id;
+	TimestampTz created_at;
 	char *format;
 	char *metadata_location; /* NULL for a Hive table */
 	List *keys;				 /* of CatalogColumn */

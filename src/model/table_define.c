@@ -13,6 +13,7 @@
 #include "model/access.h"
 #include "model/change.h"
 #include "model/constraint.h"
+#include "model/file_work.h"
 #include "model/history.h"
 #include "model/partition.h"
 #include "model/view.h"
@@ -112,7 +113,8 @@ default_location(const CatalogNamespace *database, const CatalogObject *table)
 
 	location =
 		catalog_location_for_name(database->options.location, table->name.object, "");
-	while (catalog_location_in_use(location))
+	while (catalog_location_in_use(location) ||
+		   catalog_work_is_pending_beneath(location))
 		location =
 			catalog_location_for_name(database->options.location, table->name.object,
 									  psprintf("-%lld", (long long) catalog_next_id()));
@@ -166,6 +168,7 @@ create(const CatalogNamespace *database, const CatalogObject *table,
 	if (by_default)
 		definition->location = default_location(database, table);
 
+	catalog_work_require_none_at(definition->location);
 	change = catalog_change_begin(CATALOG_CREATE_TABLE, table, describe(definition));
 	if (!insert_row(table, definition, descriptor.id))
 		return false;
@@ -301,6 +304,7 @@ catalog_table_redefine(CatalogTable *table, const CatalogTableDefinition *defini
 	if (definition->type == CATALOG_MANAGED_TABLE && old->type != CATALOG_MANAGED_TABLE)
 		catalog_require(&table->object, CATALOG_DROP);
 
+	catalog_work_require_none_at(catalog_json_get_text(changed, "location"));
 	change = catalog_change_begin(CATALOG_ALTER_TABLE, &table->object, difference);
 	catalog_dependents_follow_columns(table, old, definition);
 	catalog_note_redefinition(table, old, definition);

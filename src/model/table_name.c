@@ -11,6 +11,7 @@
 #include "base/settings.h"
 #include "model/change.h"
 #include "model/constraint.h"
+#include "model/file_work.h"
 #include "model/history.h"
 #include "model/view.h"
 
@@ -104,6 +105,8 @@ catalog_table_drop(CatalogTable *table, bool purge, int64 dropping_id)
 							   : catalog_retention_end(catalog_undrop_retention)),
 		catalog_arg_text(catalog_actor()),
 		catalog_arg_text(catalog_name_key(table->object.name)));
+	if (purge)
+		catalog_work_purge_table(table);
 	catalog_note_data_change(table);
 	catalog_change_end(change);
 }
@@ -174,6 +177,7 @@ catalog_undrop_table(CatalogName name, const CatalogName *new_name)
 	catalog_json_put_text(payload, "old_name", dropped->full_name);
 	catalog_object_place(&table->object, &database->object, target.object);
 
+	catalog_work_require_none_at(catalog_table_own_descriptor(table)->location);
 	change = catalog_change_begin(CATALOG_UNDROP_TABLE, &table->object,
 								  catalog_json_finish(payload));
 	catalog_execute("DELETE FROM catalog_internal.dropped_tables WHERE table_id = $1",

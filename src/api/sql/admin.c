@@ -10,12 +10,16 @@
 #include "tcop/pquery.h"
 
 #include "api/sql/call.h"
+#include "lake/worker.h"
+#include "model/file_work.h"
 #include "model/maintenance.h"
 #include "model/relocate.h"
 
 PG_FUNCTION_INFO_V1(catalog_sql_relocate);
 PG_FUNCTION_INFO_V1(catalog_sql_check_integrity);
 PG_FUNCTION_INFO_V1(catalog_sql_run_maintenance);
+PG_FUNCTION_INFO_V1(catalog_sql_move_table);
+PG_FUNCTION_INFO_V1(catalog_sql_cancel_file_work);
 
 Datum
 catalog_sql_relocate(PG_FUNCTION_ARGS)
@@ -51,15 +55,45 @@ commit_step(void)
 	EnsurePortalSnapshotExists();
 }
 
-/* Commits as it goes, unless it is called inside a transaction block. */
-Datum
-catalog_sql_run_maintenance(PG_FUNCTION_ARGS)
+/* Connects to SPI, and returns whether the procedure is free to commit. */
+static bool
+begin_procedure(FunctionCallInfo fcinfo)
 {
 	bool may_commit = fcinfo->context && IsA(fcinfo->context, CallContext) &&
 					  !castNode(CallContext, fcinfo->context)->atomic;
 
 	SPI_connect_ext(may_commit ? SPI_OPT_NONATOMIC : 0);
-	catalog_run_maintenance(may_commit ? commit_step : CommandCounterIncrement);
+	return may_commit;
+}
+
+/* Commits as it goes, unless it is called inside a transaction block. */
+Datum
+catalog_sql_run_maintenance(PG_FUNCTION_ARGS)
+{
+	void (*checkpoint)(void) =
+		begin_procedure(fcinfo) ? commit_step : CommandCounterIncrement;
+
+	catalog_do_file_work(checkpoint);
+	catalog_run_maintenance(checkpoint);
 	SPI_finish();
 	PG_RETURN_VOID();
+}
+
+Datum
+catalog_sql_move_table(PG_FUNCTION_ARGS)
+{
+	bool may_commit = begin_procedure(fcinfo);
+	CatalogName name = catalog_table_argument(fcinfo);
+
+	catalog_move_table(name, catalog_required_text(fcinfo, 1),
+					   may_commit ? commit_step : NULL);
+	SPI_finish();
+	PG_RETURN_VOID();
+}
+
+Datum
+catalog_sql_cancel_file_work(PG_FUNCTION_ARGS)
+{
+	catalog_require_argument(fcinfo, 0);
+	PG_RETURN_BOOL(catalog_cancel_file_work(PG_GETARG_INT64(0)));
 }

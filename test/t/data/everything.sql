@@ -95,6 +95,10 @@ SELECT cache_table('sales.cached');
 SELECT create_storage('Cold', '/regress_cold');
 SELECT alter_storage('cold', writable => false);
 
+-- Files that wait to be deleted there.
+SELECT create_table('purged', 'a int', location => '/regress_cold/purged', external => false),
+       drop_table('purged', purge => true);
+
 -- Other owners.  A restore finds "stays" under another OID, and "leaves" not at all.
 CREATE ROLE stays SUPERUSER;
 CREATE ROLE leaves SUPERUSER;

@@ -11,9 +11,9 @@
 #include "model/change.h"
 #include "model/file_work.h"
 #include "model/lock.h"
+#include "model/partition_revise.h"
 #include "model/partition_row.h"
 #include "model/partition_scan.h"
-#include "model/statistics.h"
 
 /* Finds a partition of a table that is open for writing, and locks its row. */
 CatalogPartition *
@@ -88,34 +88,18 @@ catalog_alter_partition(CatalogName name, const char *partition_name,
 	catalog_change_end(change);
 }
 
-/* A delete and an insert, so that no update ever changes a key. */
 void
 catalog_rename_partition(CatalogName name, const char *old_name, const char *new_name)
 {
 	CatalogTable *table = catalog_table_open(name, CATALOG_RENAME_PARTITION, false);
-	CatalogPartition *target = catalog_partition_new(table, new_name);
-	CatalogPartition *partition = catalog_partition_open(table, old_name);
-	char *location = catalog_partition_location(table, partition);
-	CatalogPartition renamed = *partition;
-	CatalogJson *payload = catalog_json_start();
-	CatalogChange *change;
+	CatalogRevision revision = {.before = catalog_partition_open(table, old_name)};
 
-	if (catalog_key_compare(partition->key, target->key) == 0)
-		catalog_partition_report_duplicate(table, target);
-	renamed.key = target->key;
-	renamed.name = target->name;
-	if (location != NULL)
-		catalog_partition_set_location(table, &renamed, location);
-
-	catalog_json_put_text(payload, "partition", partition->name);
-	catalog_json_put_text(payload, "new_partition", renamed.name);
-	catalog_json_put_text(payload, "location", location);
-	change = catalog_change_begin(CATALOG_RENAME_PARTITION, &table->object,
-								  catalog_json_finish(payload));
-	(void) catalog_partitions_delete(table, list_make1(partition));
-	catalog_partitions_insert(table, list_make1(&renamed));
-	catalog_statistics_move_partition(table, partition->key, renamed.key);
-	catalog_change_end(change);
+	revision.after = catalog_partition_edited(
+		table, revision.before,
+		(CatalogPartitionEdit){.name = unconstify(char *, new_name)});
+	if (!catalog_revision_renames(&revision))
+		catalog_partition_report_duplicate(table, revision.after);
+	catalog_revise_partitions(table, list_make1(&revision));
 }
 
 /* Has it any, live or dropped?  The caller must hold the exclusive lock. */

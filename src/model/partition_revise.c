@@ -20,6 +20,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "model/change.h"
+#include "model/file_work.h"
 #include "model/lock.h"
 #include "model/partition_revise.h"
 #include "model/partition_row.h"
@@ -92,6 +93,7 @@ catalog_partition_edited(CatalogTable *table, CatalogPartition *before,
 	}
 	if (edit.location != NULL)
 		catalog_partition_set_location(table, after, edit.location);
+	catalog_work_require_none_at(edit.location);
 	if (edit.properties != NULL)
 	{
 		after->properties = NULL;
@@ -192,7 +194,10 @@ describe_renames(CatalogTable *table, List *sources, List *targets)
 	return catalog_json_finish(json);
 }
 
-/* All the old names are given up before any new one is taken. */
+/*
+ * Deletes and inserts, so that no update ever changes a key.  All the old names are
+ * given up before any new one is taken.
+ */
 static void
 rename_batch(CatalogTable *table, List *sources, List *targets)
 {

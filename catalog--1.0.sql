@@ -705,6 +705,31 @@ CREATE TABLE catalog_internal.storages (
     writable_in     text                    -- <system identifier>/<database OID>
 );
 
+-- Intents to delete or move files.  They outlast their tables, so they keep names.
+CREATE TABLE catalog_internal.file_work (
+    id              bigint PRIMARY KEY,
+    table_id        bigint NOT NULL,
+    catalog_id      bigint NOT NULL,
+    database_id     bigint NOT NULL,
+    requested_at    timestamptz NOT NULL,
+    object_created_at timestamptz NOT NULL,
+    finished_at     timestamptz,            -- NULL while pending
+    actor           catalog_internal.role_ref NOT NULL,
+    attempts        integer NOT NULL,
+    kind            text NOT NULL,
+    catalog_name    text COLLATE "C" NOT NULL,
+    database_name   text COLLATE "C" NOT NULL,
+    table_name      text COLLATE "C" NOT NULL,
+    full_name       text COLLATE "C" NOT NULL,
+    location        text NOT NULL,
+    related_location text,                  -- see CatalogWork
+    reason          text                    -- why it was skipped, or last failed
+);
+CREATE INDEX ON catalog_internal.file_work (catalog_internal.location_key(location))
+    WHERE finished_at IS NULL;
+CREATE INDEX ON catalog_internal.file_work (table_name);
+CREATE INDEX ON catalog_internal.file_work (full_name);
+
 -- Everything that can be owned and granted.
 CREATE VIEW catalog_internal.objects AS
 SELECT id, catalog_id, nullif(id, catalog_id) AS database_id, owner, true AS is_live,
@@ -756,6 +781,7 @@ SELECT pg_extension_config_dump('catalog_internal.cached_tables', '');
 SELECT pg_extension_config_dump('catalog_internal.listings', '');
 SELECT pg_extension_config_dump('catalog_internal.definitions', '');
 SELECT pg_extension_config_dump('catalog_internal.storages', '');
+SELECT pg_extension_config_dump('catalog_internal.file_work', '');
 
 -- What the caller may see
 --
@@ -1741,7 +1767,29 @@ COMMENT ON FUNCTION catalog.check_integrity IS 'what is wrong with the stored ca
 
 CREATE PROCEDURE catalog.run_maintenance()
 AS 'MODULE_PATHNAME', 'catalog_sql_run_maintenance' LANGUAGE c;
-COMMENT ON PROCEDURE catalog.run_maintenance IS 'remove expired drops, old history and events, and the grants of dropped roles';
+COMMENT ON PROCEDURE catalog.run_maintenance IS 'carry out file work, and remove expired drops, old events and old history';
+
+CREATE PROCEDURE catalog.move_table(name text, location text)
+AS 'MODULE_PATHNAME', 'catalog_sql_move_table' LANGUAGE c;
+COMMENT ON PROCEDURE catalog.move_table IS 'give a managed table a new location, and move its files there';
+
+CREATE FUNCTION catalog.cancel_file_work(id bigint)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_cancel_file_work' LANGUAGE c;
+COMMENT ON FUNCTION catalog.cancel_file_work IS 'give up a pending delete or move, leaving the files where they are';
+
+CREATE VIEW catalog.file_work WITH (security_barrier) AS
+SELECT id, catalog_name, database_name, table_name, full_name,
+       CASE kind WHEN 'move' THEN 'move' ELSE 'delete' END AS action, location,
+       CASE kind WHEN 'move' THEN related_location END AS new_location,
+       CASE WHEN finished_at IS NULL THEN 'pending' ELSE 'skipped' END AS state,
+       reason, attempts, catalog_internal.role_name(actor) AS requested_by, requested_at
+FROM catalog_internal.file_work
+WHERE catalog_internal.holds_role(actor)
+   OR catalog_internal.may_select(catalog_id, database_id, table_id, NULL);
+COMMENT ON VIEW catalog.file_work IS 'files that are yet to be deleted or moved, and those that were left';
+
+GRANT SELECT ON catalog.file_work TO PUBLIC;
 
 -- Partitions as foreign tables
 

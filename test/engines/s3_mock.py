@@ -1,0 +1,97 @@
+"""A stand-in for S3 that only lists, keeps count, and misbehaves on request."""
+
+import bisect
+import contextlib
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl, quote_plus, urlsplit
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_GET(self):
+        self.server.requests.append(self.headers)
+        with contextlib.suppress(ConnectionError):
+            (self.server.faults.pop(0) if self.server.faults else Handler.list)(self)
+
+    def list(self):
+        query = dict(parse_qsl(urlsplit(self.path).query))
+        self.answer(200, self.server.page(query))
+
+    def answer(self, status, body="", **headers):
+        self.send_response(status)
+        for name, value in {"Content-Length": len(body), **headers}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body.encode())
+
+    def hang_up(self):
+        self.close_connection = True
+
+    def stall(self):
+        self.server.stopping.wait()
+
+    def log_message(self, *arguments):
+        pass
+
+
+class MockS3(ThreadingHTTPServer):
+    request_queue_size = 64
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.endpoint = f"http://127.0.0.1:{self.server_port}"
+        self.keys = []  # sorted
+        self.page_size = 1000
+        self.faults = []  # each answers one request, in the place of a listing
+        self.requests = []  # the headers of each
+        self.stopping = threading.Event()
+
+    def entries(self, query):
+        """Keys and common prefixes, each with whether it is the latter."""
+        prefix = query.get("prefix", "")
+        previous = bytes.fromhex(query.get("continuation-token", "")).decode()
+        after = previous or query.get("start-after", "")
+        start = max(
+            bisect.bisect_left(self.keys, prefix), bisect.bisect_right(self.keys, after)
+        )
+        for key in self.keys[start:]:
+            if not key.startswith(prefix):
+                break
+            end = key.find("/", len(prefix)) + 1 if "delimiter" in query else 0
+            entry = key[:end] or key
+            if entry != previous:
+                yield entry, end > 0
+            previous = entry
+
+    def page(self, query):
+        parts, last, truncated = [], "", False
+        for entry, is_prefix in self.entries(query):
+            if truncated := len(parts) == self.page_size:
+                break
+            last, name = entry, quote_plus(entry, safe="/")
+            parts.append(
+                f"<CommonPrefixes><Prefix>{name}</Prefix></CommonPrefixes>"
+                if is_prefix
+                else f"<Contents><Key>{name}</Key><Size>1</Size>"
+                "<LastModified>2026-01-01T00:00:00.000Z</LastModified></Contents>"
+            )
+        return (
+            "<ListBucketResult><EncodingType>url</EncodingType>"
+            f"<IsTruncated>{str(truncated).lower()}</IsTruncated>"
+            f"<NextContinuationToken>{last.encode().hex()}</NextContinuationToken>"
+            f"{''.join(parts)}</ListBucketResult>"
+        )
+
+
+@contextlib.contextmanager
+def run_mock_s3():
+    with MockS3() as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        try:
+            yield server
+        finally:
+            server.stopping.set()
+            server.shutdown()

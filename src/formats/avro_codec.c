@@ -64,7 +64,8 @@ run_zlib(CatalogDecompressor *state, int wrapping, Bytes input, Bytes *output)
 	if (stream == NULL)
 	{
 		stream = state->zlib = state->allocate(sizeof(z_stream));
-		*stream = (z_stream){.zalloc = zlib_allocate, .zfree = zlib_keep, .opaque = state};
+		*stream =
+			(z_stream){.zalloc = zlib_allocate, .zfree = zlib_keep, .opaque = state};
 		status = inflateInit2(stream, wrapping);
 	}
 	else

@@ -231,7 +231,8 @@ define_name(Parser *parser, const Json *json, Bytes space, const CatalogAvroType
 		bytes_fail(&parser->input, "schema has too many named types");
 	if (own_space->kind == JSON_STRING)
 		space = own_space->text;
-	*named = (NamedType){qualify(member(json, "name")->text, space), type, parser->named};
+	*named =
+		(NamedType){qualify(member(json, "name")->text, space), type, parser->named};
 	parser->named = named;
 	return named->name.space;
 }
@@ -257,7 +258,8 @@ build_fields(Parser *parser, CatalogAvroType *type, const Json *array, Bytes spa
 		bytes_fail(&parser->input, not_avro);
 	type->fields = parser->allocate(array->count * sizeof(CatalogAvroField));
 
-	for (const Json *json = array->first; json && !parser->input.error; json = json->next)
+	for (const Json *json = array->first; json && !parser->input.error;
+		 json = json->next)
 	{
 		CatalogAvroField *field = &type->fields[type->size++];
 
@@ -332,7 +334,8 @@ build_type(Parser *parser, const Json *json, Bytes space)
 const CatalogAvroType *
 catalog_avro_parse_schema(Bytes json, CatalogAvroAllocator allocate, const char **error)
 {
-	Parser parser = {.input = bytes_reader(json.data, json.length), .allocate = allocate};
+	Parser parser = {.input = bytes_reader(json.data, json.length),
+					 .allocate = allocate};
 	const CatalogAvroType *type = NULL;
 	const Json *tree;
 

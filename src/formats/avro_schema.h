@@ -11,7 +11,8 @@
 #define CATALOG_AVRO_MAX_DEPTH 64
 
 /* On failure, sets *error and returns NULL. */
-extern const CatalogAvroType *
-catalog_avro_parse_schema(Bytes json, CatalogAvroAllocator allocate, const char **error);
+extern const CatalogAvroType *catalog_avro_parse_schema(Bytes json,
+														CatalogAvroAllocator allocate,
+														const char **error);
 
 #endif /* CATALOG_AVRO_SCHEMA_H */

@@ -199,7 +199,8 @@ parse_list_entry(Record record)
 	manifest->spec_id = optional_code(record, MANIFEST_SPEC_ID, PG_INT32_MAX);
 	manifest->holds_deletes = optional_code(record, MANIFEST_CONTENT, 1);
 	manifest->sequence_number = optional_long(record, MANIFEST_SEQUENCE_NUMBER, 0);
-	manifest->min_sequence_number = optional_long(record, MANIFEST_MIN_SEQUENCE_NUMBER, 0);
+	manifest->min_sequence_number =
+		optional_long(record, MANIFEST_MIN_SEQUENCE_NUMBER, 0);
 	manifest->added_snapshot_id =
 		optional_long(record, MANIFEST_ADDED_SNAPSHOT_ID, CATALOG_ICEBERG_ABSENT);
 	for (int i = 0; i < CATALOG_ENTRY_STATUSES; i++)
@@ -258,15 +259,17 @@ catalog_iceberg_describe_manifest(char *file, Bytes contents, int64 snapshot_id)
 static void
 parse_delete_fields(Record file, CatalogManifestEntry *entry)
 {
-	for (const CatalogAvroValue *id = first_element(file, FILE_EQUALITY_IDS); id != NULL;
-		 id = id->next)
+	for (const CatalogAvroValue *id = first_element(file, FILE_EQUALITY_IDS);
+		 id != NULL; id = id->next)
 	{
 		expect(is_of_kind(id, CATALOG_AVRO_LONG), file, FILE_EQUALITY_IDS);
 		entry->equality_ids = lappend_int(entry->equality_ids, (int) id->integer);
 	}
 
-	entry->content_offset = optional_long(file, FILE_CONTENT_OFFSET, CATALOG_ICEBERG_ABSENT);
-	entry->content_size = optional_long(file, FILE_CONTENT_SIZE, CATALOG_ICEBERG_ABSENT);
+	entry->content_offset =
+		optional_long(file, FILE_CONTENT_OFFSET, CATALOG_ICEBERG_ABSENT);
+	entry->content_size =
+		optional_long(file, FILE_CONTENT_SIZE, CATALOG_ICEBERG_ABSENT);
 	if (catalog_avro_field(file.value, FILE_REFERENCED_DATA_FILE) != NULL)
 		entry->referenced_data_file = required_text(file, FILE_REFERENCED_DATA_FILE);
 }
@@ -279,7 +282,8 @@ parse_entry(const CatalogManifest *manifest, Record record)
 	CatalogManifestEntry entry = {
 		.manifest = manifest,
 		.status = optional_code(record, ENTRY_STATUS, CATALOG_ENTRY_DELETED),
-		.snapshot_id = optional_long(record, ENTRY_SNAPSHOT_ID, manifest->added_snapshot_id),
+		.snapshot_id =
+			optional_long(record, ENTRY_SNAPSHOT_ID, manifest->added_snapshot_id),
 		.sequence_number =
 			optional_long(record, ENTRY_SEQUENCE_NUMBER, manifest->sequence_number),
 		.content = optional_code(file, FILE_CONTENT, CATALOG_CONTENT_EQUALITY_DELETES),
@@ -339,7 +343,8 @@ value_of_pair(Record file, FieldId map, const CatalogAvroValue *pair,
 static const CatalogAvroValue *
 look_up(Record file, FieldId map, int32 key, CatalogAvroKind kind)
 {
-	for (const CatalogAvroValue *pair = first_element(file, map); pair; pair = pair->next)
+	for (const CatalogAvroValue *pair = first_element(file, map); pair;
+		 pair = pair->next)
 	{
 		const CatalogAvroValue *value = value_of_pair(file, map, pair, kind);
 
@@ -388,7 +393,8 @@ catalog_entry_bounds(const CatalogManifestEntry *entry,
 	FieldId map = upper ? FILE_UPPER_BOUNDS : FILE_LOWER_BOUNDS;
 	CatalogJson *json = catalog_json_start();
 
-	for (const CatalogAvroValue *pair = first_element(file, map); pair; pair = pair->next)
+	for (const CatalogAvroValue *pair = first_element(file, map); pair;
+		 pair = pair->next)
 	{
 		Bytes bound = value_of_pair(file, map, pair, CATALOG_AVRO_BYTES)->bytes;
 		const CatalogIcebergField *field =
@@ -425,7 +431,8 @@ put_untyped(CatalogJson *json, const char *key, const CatalogAvroValue *avro)
 }
 
 Jsonb *
-catalog_entry_partition(const CatalogManifestEntry *entry, const CatalogIcebergSpec *spec)
+catalog_entry_partition(const CatalogManifestEntry *entry,
+						const CatalogIcebergSpec *spec)
 {
 	const CatalogAvroValue *avro = entry->partition->first;
 	CatalogJson *json = catalog_json_start();

@@ -45,7 +45,8 @@ typedef struct CatalogManifest
 	int64 added_snapshot_id;
 	int64 files[CATALOG_ENTRY_STATUSES];
 	int64 rows[CATALOG_ENTRY_STATUSES];
-	List *summaries; /* of CatalogFieldSummary, one for each field of the spec; or none */
+	List *
+		summaries; /* of CatalogFieldSummary, one for each field of the spec; or none */
 } CatalogManifest;
 
 /* A data or delete file, with what it inherits from its manifest filled in. */

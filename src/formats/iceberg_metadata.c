@@ -188,8 +188,8 @@ catalog_iceberg_side_files(const CatalogIcebergMetadata *metadata)
 		{
 			CatalogIcebergObject *object = lfirst(cell);
 
-			locations = lappend(locations,
-								catalog_iceberg_text(*object, members[i].location, true));
+			locations = lappend(
+				locations, catalog_iceberg_text(*object, members[i].location, true));
 		}
 	}
 	return locations;

@@ -88,15 +88,15 @@ typedef struct CatalogIcebergMetadata
 extern CatalogIcebergMetadata *catalog_iceberg_parse_metadata(const char *file,
 															  Bytes contents);
 extern List *catalog_iceberg_snapshots(const CatalogIcebergMetadata *metadata);
-extern CatalogIcebergSnapshot *
-catalog_iceberg_snapshot(const CatalogIcebergMetadata *metadata, const int64 *id);
+extern CatalogIcebergSnapshot *catalog_iceberg_snapshot(
+	const CatalogIcebergMetadata *metadata, const int64 *id);
 extern List *catalog_iceberg_side_files(const CatalogIcebergMetadata *metadata);
 
 /* iceberg_schema.c */
-extern CatalogIcebergSchema *
-catalog_iceberg_schema(const CatalogIcebergMetadata *metadata, int32 id);
-extern const CatalogIcebergField *
-catalog_iceberg_field(const CatalogIcebergSchema *schema, int64 id);
+extern CatalogIcebergSchema *catalog_iceberg_schema(
+	const CatalogIcebergMetadata *metadata, int32 id);
+extern const CatalogIcebergField *catalog_iceberg_field(
+	const CatalogIcebergSchema *schema, int64 id);
 extern CatalogIcebergSpec *catalog_iceberg_spec(const CatalogIcebergMetadata *metadata,
 												const CatalogIcebergSchema *schema,
 												int32 id);

@@ -47,7 +47,8 @@ parse_primitive(const char *file, const char *spelling)
 		const CatalogKindInfo *info = &catalog_type_kinds[kind];
 
 		if (info->iceberg != NULL && catalog_same_name(info->iceberg, name))
-			type = catalog_type_try_parse(psprintf("%s%s", info->name, spelling + length));
+			type =
+				catalog_type_try_parse(psprintf("%s%s", info->name, spelling + length));
 	}
 	if (type == NULL)
 		catalog_iceberg_corrupt(
@@ -76,10 +77,10 @@ parse_struct_field(CatalogIcebergObject object, CatalogType *whole, Place outer)
 	field->name = outer.name ? psprintf("%s.%s", outer.name, name) : name;
 	field->required =
 		outer.required && required->type == jbvBool && required->val.boolean;
-	field->type = add_part(
-		whole, name,
-		parse_type(object, "type",
-				   (Place){outer.schema, field->name, field->required, outer.depth + 1}));
+	field->type = add_part(whole, name,
+						   parse_type(object, "type",
+									  (Place){outer.schema, field->name,
+											  field->required, outer.depth + 1}));
 
 	if (outer.schema == NULL)
 		return;
@@ -88,9 +89,9 @@ parse_struct_field(CatalogIcebergObject object, CatalogType *whole, Place outer)
 	{
 		CatalogColumn *column = palloc(sizeof(CatalogColumn));
 
-		*column = (CatalogColumn){name, catalog_type_to_string(field->type),
-								  !field->required,
-								  catalog_iceberg_text(object, "doc", false)};
+		*column =
+			(CatalogColumn){name, catalog_type_to_string(field->type), !field->required,
+							catalog_iceberg_text(object, "doc", false)};
 		outer.schema->columns = lappend(outer.schema->columns, column);
 	}
 }
@@ -172,7 +173,8 @@ find_by_id(List *objects, const char *key, int32 id)
 
 	foreach(cell, objects)
 	{
-		if (catalog_iceberg_int(*(CatalogIcebergObject *) lfirst(cell), key, false) == id)
+		if (catalog_iceberg_int(*(CatalogIcebergObject *) lfirst(cell), key, false) ==
+			id)
 			return lfirst(cell);
 	}
 	return NULL;
@@ -243,7 +245,8 @@ parse_transform(char *spelling, int32 *parameter)
 	while (transform < CATALOG_TRANSFORM_UNKNOWN &&
 		   !catalog_same_name(transform_names[transform], name))
 		transform++;
-	if (transform != CATALOG_TRANSFORM_BUCKET && transform != CATALOG_TRANSFORM_TRUNCATE)
+	if (transform != CATALOG_TRANSFORM_BUCKET &&
+		transform != CATALOG_TRANSFORM_TRUNCATE)
 		return *rest == '\0' ? transform : CATALOG_TRANSFORM_UNKNOWN;
 
 	number = *rest == '[' ? strtoi64(rest + 1, &rest, 10) : 0;
@@ -263,7 +266,8 @@ spec_fields(CatalogIcebergObject root, int32 id)
 	if (specs == NIL && id == 0)
 		return catalog_iceberg_objects(root, "partition-spec", true);
 	if (found == NULL)
-		catalog_iceberg_corrupt(root.file, psprintf("partition spec %d is missing", id));
+		catalog_iceberg_corrupt(root.file,
+								psprintf("partition spec %d is missing", id));
 	return catalog_iceberg_objects(*found, "fields", true);
 }
 
@@ -286,8 +290,8 @@ catalog_iceberg_spec(const CatalogIcebergMetadata *metadata,
 		/* A transform of several columns has "source-ids" instead. */
 		field->source_id = catalog_iceberg_int(object, "source-id", false);
 		field->name = catalog_iceberg_text(object, "name", true);
-		field->transform = parse_transform(catalog_iceberg_text(object, "transform", true),
-										   &field->parameter);
+		field->transform = parse_transform(
+			catalog_iceberg_text(object, "transform", true), &field->parameter);
 
 		if (field->transform == CATALOG_TRANSFORM_IDENTITY ||
 			field->transform == CATALOG_TRANSFORM_TRUNCATE)

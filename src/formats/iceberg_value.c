@@ -86,7 +86,8 @@ from_integer(const CatalogType *type, int64 integer, bool is_narrow,
 	if (kinds[type->kind].storage != STORED_TICKS)
 		return kinds[type->kind].storage == STORED_INTEGER;
 	if (is_narrow)
-		value->ordinal *= (int128) SECS_PER_DAY * catalog_iceberg_ticks_per_second(type);
+		value->ordinal *=
+			(int128) SECS_PER_DAY * catalog_iceberg_ticks_per_second(type);
 	return value->ordinal >= PG_INT64_MIN && value->ordinal <= PG_INT64_MAX;
 }
 
@@ -155,8 +156,8 @@ catalog_iceberg_decode_avro(const CatalogType *type, const CatalogAvroValue *avr
 			return type->kind == CATALOG_TYPE_BOOLEAN;
 		case CATALOG_AVRO_INT:
 		case CATALOG_AVRO_LONG:
-			return from_integer(type, avro->integer, avro->type->kind == CATALOG_AVRO_INT,
-								value);
+			return from_integer(type, avro->integer,
+								avro->type->kind == CATALOG_AVRO_INT, value);
 		case CATALOG_AVRO_FLOAT:
 		case CATALOG_AVRO_DOUBLE:
 			value->ordinal = catalog_iceberg_real_ordinal(avro->real);
@@ -325,8 +326,9 @@ spell(const CatalogType *type, CatalogIcebergValue value)
 												 (CATALOG_NANOS_PER_SECOND / ticks));
 	}
 	else
-		catalog_append_integer_field(
-			&field, type->kind == CATALOG_TYPE_FLOAT ? float_ordinal(ordinal) : ordinal);
+		catalog_append_integer_field(&field, type->kind == CATALOG_TYPE_FLOAT
+												 ? float_ordinal(ordinal)
+												 : ordinal);
 
 	end = kinds[type->kind].speller->spell(bytes, spelling);
 	return end ? pnstrdup(spelling, end - spelling) : NULL;

@@ -37,7 +37,8 @@ extern int64 catalog_iceberg_ticks_per_second(const CatalogType *type);
 extern bool catalog_iceberg_hash(const CatalogType *type, CatalogIcebergValue value,
 								 uint32 *hash);
 extern void catalog_iceberg_put_value(CatalogJson *json, const char *key,
-									  const CatalogType *type, CatalogIcebergValue value);
+									  const CatalogType *type,
+									  CatalogIcebergValue value);
 
 static inline bool
 catalog_iceberg_is_real(const CatalogType *type)

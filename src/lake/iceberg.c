@@ -71,8 +71,8 @@ walk_snapshot(Walker *walker, const CatalogIcebergSnapshot *snapshot)
 	foreach(cell, snapshot->manifest_locations)
 	{
 		if (should_read_manifest(walker, lfirst(cell)))
-			walk_manifest(walker,
-						  catalog_iceberg_read_unlisted(lfirst(cell), snapshot->id, role));
+			walk_manifest(walker, catalog_iceberg_read_unlisted(lfirst(cell),
+																snapshot->id, role));
 	}
 	if (snapshot->manifest_list == NULL ||
 		!should_read(walker->walk, snapshot->manifest_list))

@@ -16,8 +16,9 @@
 static Bytes
 read_file(const char *location, Oid role)
 {
-	StringInfo contents = catalog_file_read_all(
-		catalog_path_open(location, role, CATALOG_SELECT), CATALOG_ICEBERG_MAX_FILE_BYTES);
+	StringInfo contents =
+		catalog_file_read_all(catalog_path_open(location, role, CATALOG_SELECT),
+							  CATALOG_ICEBERG_MAX_FILE_BYTES);
 
 	return (Bytes){(const uint8 *) contents->data, contents->len};
 }

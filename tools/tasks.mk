@@ -1,6 +1,6 @@
 # The targets that PGXS does not have.  Each sets up all it needs.
 
-TASKS = demo test test-engines lint format bench
+TASKS = demo test test-engines lint format bench fuzz
 .PHONY: $(TASKS) packages
 export PG_CONFIG
 
@@ -26,6 +26,10 @@ lint:
 
 format:
 	@tools/lint --format
+
+# make fuzz [TARGETS='parquet'] [SECONDS_EACH=60]
+fuzz:
+	@tools/run-fuzzers $(TARGETS)
 
 # make bench [TOPICS='reads writes'] [ROLE=NAME] [ROUNDS=N]
 # The data fits in shared buffers, and goes to a disk: /tmp is often memory, where

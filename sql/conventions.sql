@@ -55,6 +55,8 @@ SELECT create_catalog('spare'), create_database('spare_db'), create_database('de
 	   drop_table('purged', purge => true),
 	   create_connector('n', 'mysql', 'url') \gset
 \set lake `d=$(mktemp -d) && mkdir -p $d/k=1 $d/k=2 && chmod -R a+rX $d && echo $d`
+-- The footer of a Parquet file with one column and one row, hidden from that table.
+\set parquet `d=:'lake'/_lake/found && mkdir -p $d && echo UEFSMSksSAFyFQIAFQIlAhgBYQApHBkcACYCAAAZAAAAUEFSMQ== | base64 -d >$d/f && chmod -R a+rX $d/.. && echo $d`
 SELECT create_storage('files', :'lake'), create_table('cached', 'a int', 'k int', location => :'lake'),
 	   add_partition('cached', 'k=1'), cache_table('cached'), add_partition('cached', 'k=3') \gset
 CREATE ROLE regress_grantee;
@@ -128,6 +130,8 @@ INSERT INTO calls VALUES
 	('create_connector', '{o,mysql,url}', NULL),
 	('alter_connector', '{n}', $$comment => 'x'$$),
 	('drop_connector', '{n}', NULL),
+	('analyze_table', '{cached}', NULL),
+	('crawl', ARRAY[:'parquet', 'spare_db'], NULL),
 	('create_storage', '{s2,/regress_lake}', NULL),
 	('alter_storage', '{s}', 'writable => false'),
 	('drop_storage', '{s}', NULL),

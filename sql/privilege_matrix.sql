@@ -185,6 +185,12 @@ INSERT INTO entries VALUES
 	('location_owner', $$'/d/t/k=1/file'$$, 'select table d.t'),
 	('partition_gaps', $$'d.t', 'k', since => '0'$$, 'select table d.t'),
 
+	('parquet_schema', $$'@parquet@/f'$$, 'select storage files'),
+	('parquet_statistics', $$'@parquet@/f'$$, 'select storage files'),
+	('analyze_table', $$'d.cached'$$, 'select table d.cached, update table d.cached, select storage files'),
+	('crawl', $$'@parquet@', 'empty'$$,
+		'select database empty, create database empty, select storage files'),
+
 	('storages', NULL, 'select storage s'),
 	('create_storage', $$'new', '/regress_lake'$$, 'administrator'),
 	('alter_storage', $$'s', writable => false$$, 'administrator'),
@@ -231,6 +237,9 @@ GRANT ALL ON catalog.foreign_t TO PUBLIC;
 
 -- A tree with a partition that is cached, and one that is yet to be recovered.
 \set lake `d=$(mktemp -d) && mkdir -p $d/k=1 $d/k=2 && touch $d/k=1/f && chmod -R a+rX $d && echo $d`
+-- The footer of a Parquet file with one column and one row, hidden from that table.
+\set parquet `d=:'lake'/_lake/found && mkdir -p $d && echo UEFSMSksSAFyFQIAFQIlAhgBYQApHBkcACYCAAAZAAAAUEFSMQ== | base64 -d >$d/f && chmod -R a+rX $d/.. && echo $d`
+UPDATE entries SET arguments = replace(arguments, '@parquet@', :'parquet');
 SET regress.lake = :'lake';
 
 -- One of every object.

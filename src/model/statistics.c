@@ -96,8 +96,10 @@ catalog_statistics_next_key(const CatalogTable *table, CatalogSight sight,
 	return row != NULL;
 }
 
-static void
-write_counts(CatalogTable *table, CatalogPartition *partition, Jsonb *changes)
+/* The changes are to properties.  The caller records the event. */
+void
+catalog_statistics_write_counts(CatalogTable *table, CatalogPartition *partition,
+								Jsonb *changes)
 {
 	if (partition != NULL)
 	{
@@ -140,7 +142,7 @@ catalog_set_statistics(CatalogStatisticsTarget target, const int64 *counts)
 
 	change = catalog_change_begin(CATALOG_SET_STATISTICS, &table->object,
 								  catalog_json_finish(payload));
-	write_counts(table, partition, changes);
+	catalog_statistics_write_counts(table, partition, changes);
 	catalog_change_end(change);
 }
 
@@ -172,6 +174,34 @@ describe(const CatalogPartition *partition, const CatalogColumn *column,
 	return json;
 }
 
+/* The caller holds the partition, if any, and records the event. */
+void
+catalog_statistics_write(const CatalogTable *table, const CatalogPartition *partition,
+						 const CatalogColumnStatistics *statistics)
+{
+	catalog_execute(
+		"INSERT INTO catalog_internal.column_statistics (table_id, key, column_name, engine,"
+		"  min, max, null_count, distinct_count, max_length, true_count, false_count,"
+		"  avg_length, bit_vector, histogram, analyzed_at)"
+		" VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, nullif($12, -1), $13, $14, now())"
+		" ON CONFLICT (table_id, key, column_name, engine) DO UPDATE"
+		" SET min = $5, max = $6, null_count = $7, distinct_count = $8, max_length = $9,"
+		"  true_count = $10, false_count = $11, avg_length = excluded.avg_length,"
+		"  bit_vector = $13, histogram = $14, analyzed_at = now()",
+		catalog_arg_id(table->object.id),
+		catalog_arg_key(partition ? partition->key : CATALOG_TABLE_LEVEL),
+		catalog_arg_text(statistics->column_name), catalog_arg_text(statistics->engine),
+		catalog_arg_text(statistics->min), catalog_arg_text(statistics->max),
+		catalog_arg_count(statistics->counts[CATALOG_NULL_COUNT]),
+		catalog_arg_count(statistics->counts[CATALOG_DISTINCT_COUNT]),
+		catalog_arg_count(statistics->counts[CATALOG_MAX_LENGTH]),
+		catalog_arg_count(statistics->counts[CATALOG_TRUE_COUNT]),
+		catalog_arg_count(statistics->counts[CATALOG_FALSE_COUNT]),
+		catalog_arg(FLOAT8OID, Float8GetDatum(statistics->avg_length)),
+		catalog_arg_pointer(BYTEAOID, statistics->bit_vector),
+		catalog_arg_pointer(BYTEAOID, statistics->histogram));
+}
+
 /* Replaces what the engine had for this column; of two writers, the later wins. */
 void
 catalog_set_column_statistics(CatalogStatisticsTarget target, Jsonb *source)
@@ -192,27 +222,7 @@ catalog_set_column_statistics(CatalogStatisticsTarget target, Jsonb *source)
 
 	change = catalog_change_begin(CATALOG_SET_COLUMN_STATISTICS, &table->object,
 								  catalog_json_finish(payload));
-	catalog_execute(
-		"INSERT INTO catalog_internal.column_statistics (table_id, key, column_name, engine,"
-		"  min, max, null_count, distinct_count, max_length, true_count, false_count,"
-		"  avg_length, bit_vector, histogram, analyzed_at)"
-		" VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, nullif($12, -1), $13, $14, now())"
-		" ON CONFLICT (table_id, key, column_name, engine) DO UPDATE"
-		" SET min = $5, max = $6, null_count = $7, distinct_count = $8, max_length = $9,"
-		"  true_count = $10, false_count = $11, avg_length = excluded.avg_length,"
-		"  bit_vector = $13, histogram = $14, analyzed_at = now()",
-		catalog_arg_id(table->object.id),
-		catalog_arg_key(partition ? partition->key : CATALOG_TABLE_LEVEL),
-		catalog_arg_text(column->name), catalog_arg_text(statistics->engine),
-		catalog_arg_text(statistics->min), catalog_arg_text(statistics->max),
-		catalog_arg_count(statistics->counts[CATALOG_NULL_COUNT]),
-		catalog_arg_count(statistics->counts[CATALOG_DISTINCT_COUNT]),
-		catalog_arg_count(statistics->counts[CATALOG_MAX_LENGTH]),
-		catalog_arg_count(statistics->counts[CATALOG_TRUE_COUNT]),
-		catalog_arg_count(statistics->counts[CATALOG_FALSE_COUNT]),
-		catalog_arg(FLOAT8OID, Float8GetDatum(statistics->avg_length)),
-		catalog_arg_pointer(BYTEAOID, statistics->bit_vector),
-		catalog_arg_pointer(BYTEAOID, statistics->histogram));
+	catalog_statistics_write(table, partition, statistics);
 	catalog_change_end(change);
 }
 

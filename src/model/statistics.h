@@ -57,6 +57,14 @@ typedef struct CatalogStatisticsTarget
 	char *engine;
 } CatalogStatisticsTarget;
 
+/* All that was measured of one partition, or of the table. */
+typedef struct CatalogAnalysis
+{
+	char *partition; /* NULL for the table */
+	int64 counts[CATALOG_BASIC_COUNTS];
+	List *columns; /* of CatalogColumnStatistics */
+} CatalogAnalysis;
+
 /* The order of one column's bounds. */
 typedef struct CatalogBoundOrder CatalogBoundOrder;
 
@@ -67,6 +75,12 @@ extern void catalog_set_column_statistics(CatalogStatisticsTarget target,
 extern bool catalog_drop_statistics(CatalogStatisticsTarget target);
 extern void catalog_table_counts(CatalogTable *table, int64 *counts);
 extern List *catalog_statistics_read(const CatalogTable *table, CatalogKey key);
+extern void catalog_statistics_write(const CatalogTable *table,
+									 const CatalogPartition *partition,
+									 const CatalogColumnStatistics *statistics);
+extern void catalog_statistics_write_counts(CatalogTable *table,
+											CatalogPartition *partition,
+											Jsonb *changes);
 extern bool catalog_statistics_next_key(const CatalogTable *table, CatalogSight sight,
 										CatalogKey *key);
 extern void catalog_statistics_drop_partitions(const CatalogTable *table,
@@ -83,6 +97,10 @@ extern void catalog_statistics_parse(CatalogColumnStatistics *statistics,
 									 const CatalogColumn *column, Jsonb *source);
 extern CatalogBoundOrder *catalog_bound_order(const CatalogColumn *column);
 extern int catalog_compare_bounds(CatalogBoundOrder *order, char *a, char *b);
+
+/* statistics_batch.c */
+extern void catalog_store_analyses(const CatalogTable *analyzed, List *columns,
+								   List *analyses);
 
 /* statistics_merge.c */
 extern List *catalog_merge_statistics(CatalogTable *table, CatalogFilter *filter);

@@ -1,0 +1,251 @@
+/*
+ * crawl_survey.c
+ *		Walking down from a location to the directories that are tables.
+ *
+ * Only storage is consulted here, so no lock is held while it is read.  The walk
+ * goes a level at a time, and thus never lists an Iceberg table's data files.
+ */
+#include "postgres.h"
+
+#include "miscadmin.h"
+#include "utils/memutils.h"
+
+#include "lake/crawl.h"
+#include "lake/files.h"
+#include "model/pointer.h"
+
+/* Directories that give away a table whose files alone would be read wrongly. */
+static const struct
+{
+	const char *directory;
+	const char *beside; /* another that must be there too */
+	const char *format;
+} foreign_tables[] = {
+	{"_delta_log", NULL, "delta"},
+	{".hoodie", NULL, "hudi"},
+	{"snapshot", "schema", "paimon"},
+	{"_versions", "data", "lance"},
+};
+
+typedef struct Lister
+{
+	CatalogSurvey *survey;
+	MemoryContext context;
+	List *files;
+} Lister;
+
+static bool
+keep_file(const CatalogFile *file, void *arg)
+{
+	Lister *lister = arg;
+	MemoryContext previous = MemoryContextSwitchTo(lister->context);
+	CatalogFile *copy = palloc(sizeof(CatalogFile));
+
+	*copy = *file;
+	copy->name = pstrdup(file->name);
+	lister->files = lappend(lister->files, copy);
+	MemoryContextSwitchTo(previous);
+
+	catalog_progress_advance(&lister->survey->progress, 1);
+	return !catalog_path_is_hidden(file->name);
+}
+
+static int
+compare_files(const ListCell *a, const ListCell *b)
+{
+	return strcmp(((CatalogFile *) lfirst(a))->name, ((CatalogFile *) lfirst(b))->name);
+}
+
+/* A List of CatalogFile by name, with hidden entries but not what those hold. */
+List *
+catalog_survey_list(CatalogSurvey *survey, CatalogPath directory, bool recursive)
+{
+	Lister lister = {survey, CurrentMemoryContext, NIL};
+	CatalogListing listing = {
+		.max_depth = recursive ? 0 : 1, .visit = keep_file, .arg = &lister};
+
+	if (!catalog_file_list(directory, &listing))
+		ereport(ERROR, (errcode(ERRCODE_IO_ERROR),
+						errmsg("directory \"%s\" does not exist", directory.location)));
+	list_sort(lister.files, compare_files);
+	return lister.files;
+}
+
+/* What the caller adds to the finding must be in the survey's context. */
+CatalogFinding *
+catalog_survey_add(CatalogSurvey *survey, CatalogPath path, const char *format)
+{
+	MemoryContext previous = MemoryContextSwitchTo(survey->context);
+	CatalogFinding *finding = palloc0(sizeof(CatalogFinding));
+	char *location = pstrdup(path.location);
+	size_t length = strlen(location);
+	char *slash;
+
+	while (length > 1 && location[length - 1] == '/')
+		location[--length] = '\0';
+	slash = strrchr(location, '/');
+
+	finding->location = location;
+	finding->name = slash ? slash + 1 : location;
+	finding->format = format ? pstrdup(format) : NULL;
+	survey->findings = lappend(survey->findings, finding);
+	MemoryContextSwitchTo(previous);
+	return finding;
+}
+
+void
+catalog_survey_skip(CatalogSurvey *survey, CatalogPath path, const char *format,
+					const char *reason)
+{
+	CatalogFinding *finding = catalog_survey_add(survey, path, format);
+
+	finding->action = CATALOG_CRAWL_SKIPPED;
+	finding->name = NULL;
+	finding->detail = MemoryContextStrdup(
+		survey->context, psprintf("\"%s\" %s", finding->location, reason));
+}
+
+static bool
+has_directory(List *entries, const char *name)
+{
+	ListCell *cell;
+
+	foreach(cell, entries)
+	{
+		const CatalogFile *entry = lfirst(cell);
+
+		if (entry->is_directory && strcmp(entry->name, name) == 0)
+			return true;
+	}
+	return false;
+}
+
+/* The number in 00012-<uuid>.metadata.json or v12.metadata.json; else -1. */
+static int64
+metadata_version(const CatalogFile *file)
+{
+	const char *digits = file->name + (file->name[0] == 'v');
+	const char *suffix = strstr(digits, ".metadata.json");
+
+	if (file->is_directory || !catalog_is_digit(*digits) || suffix == NULL ||
+		(strcmp(suffix, ".metadata.json") != 0 &&
+		 strcmp(suffix, ".metadata.json.gz") != 0))
+		return -1;
+	return strtoi64(digits, NULL, 10);
+}
+
+/* Two files have one number when a commit lost a race, and was not cleaned up. */
+static bool
+survey_iceberg(CatalogSurvey *survey, CatalogPath directory)
+{
+	CatalogPath metadata = catalog_path_child(directory, "metadata");
+	List *files = catalog_survey_list(survey, metadata, false);
+	const CatalogFile *newest = NULL;
+	int64 highest = -1;
+	ListCell *cell;
+
+	foreach(cell, files)
+	{
+		const CatalogFile *file = lfirst(cell);
+		int64 version = metadata_version(file);
+
+		if (version > highest ||
+			(newest && version == highest && file->modified_at >= newest->modified_at))
+		{
+			newest = file;
+			highest = version;
+		}
+	}
+	if (newest != NULL)
+		catalog_survey_add(survey, directory, CATALOG_ICEBERG)->metadata_location =
+			MemoryContextStrdup(survey->context,
+								catalog_path_child(metadata, newest->name).location);
+	return newest != NULL;
+}
+
+/* Returns whether the directory is a table that has metadata files of its own. */
+static bool
+survey_table_format(CatalogSurvey *survey, CatalogPath directory, List *entries)
+{
+	if (has_directory(entries, "metadata") && survey_iceberg(survey, directory))
+		return true;
+
+	for (size_t i = 0; i < lengthof(foreign_tables); i++)
+	{
+		if (has_directory(entries, foreign_tables[i].directory) &&
+			(foreign_tables[i].beside == NULL ||
+			 has_directory(entries, foreign_tables[i].beside)))
+		{
+			catalog_survey_skip(survey, directory, foreign_tables[i].format,
+								"is in a format that the crawler does not read");
+			return true;
+		}
+	}
+	return false;
+}
+
+/* Returns the names of the directories that remain to be looked into. */
+static List *
+survey_entries(CatalogSurvey *survey, CatalogPath directory)
+{
+	List *entries = catalog_survey_list(survey, directory, false);
+	List *children = NIL;
+	bool has_files = false;
+	bool has_partitions = false;
+	ListCell *cell;
+
+	if (survey_table_format(survey, directory, entries))
+		return NIL;
+
+	foreach(cell, entries)
+	{
+		CatalogFile *entry = lfirst(cell);
+
+		if (catalog_path_is_hidden(entry->name))
+			continue;
+		if (!entry->is_directory)
+			has_files = true;
+		else if (strchr(entry->name, '=') != NULL)
+			has_partitions = true;
+		else
+			children = lappend(children, unconstify(char *, entry->name));
+	}
+
+	if (has_partitions || (has_files && children == NIL))
+	{
+		catalog_survey_dataset(survey, directory);
+		return NIL;
+	}
+	if (has_files)
+		catalog_survey_skip(survey, directory, NULL,
+							"has files beside its directories, which are in no table");
+	return children;
+}
+
+static void
+survey_directory(CatalogSurvey *survey, CatalogPath directory)
+{
+	MemoryContext scratch = AllocSetContextCreate(CurrentMemoryContext, "catalog crawl",
+												  ALLOCSET_DEFAULT_SIZES);
+	MemoryContext previous = MemoryContextSwitchTo(scratch);
+	List *children = survey_entries(survey, directory);
+	ListCell *cell;
+
+	check_stack_depth();
+	foreach(cell, children)
+		survey_directory(survey, catalog_path_child(directory, lfirst(cell)));
+	MemoryContextSwitchTo(previous);
+	MemoryContextDelete(scratch);
+}
+
+/* A List of CatalogFinding, in the order of their locations. */
+List *
+catalog_survey(CatalogPath root)
+{
+	CatalogSurvey survey = {
+		.context = CurrentMemoryContext,
+		.progress = catalog_progress_start("crawling", root.location, "paths")};
+
+	survey_directory(&survey, root);
+	return survey.findings;
+}

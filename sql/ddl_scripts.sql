@@ -22,6 +22,23 @@ SELECT replace(line, U&'\00A0', '~')
 FROM execute(replace($$CREATE~TABLE pasted~( -- it's
 ~~a~int COMMENT 'x~y', `b~c`~int); DESCRIBE~pasted$$, '~', U&'\00A0')) line;
 
+-- Literals that follow one another are one string, but a key ends with its first.
+SELECT execute($$
+	CREATE TRANSACTIONAL TABLE joined (a double precision COMMENT 'x' "y", b timestamp with local time zone)
+	LOCATION '/lake/' 'j'
+	TBLPROPERTIES ('regex' = '(a)' -- why
+		r'\d', 'key' 'val' 'ue');
+	CREATE MANAGED TABLE kept (a int DEFAULT 1, b int DEFAULT 2, c int) LOCATION '/lake/k';
+	DESCRIBE joined; SHOW TBLPROPERTIES joined$$);
+SELECT table_name, table_type, location FROM tables WHERE table_name IN ('joined', 'kept') ORDER BY 1;
+
+-- Spark's words for defaults.
+SELECT execute($$
+	ALTER TABLE kept ALTER COLUMN A SET DEFAULT 1 + 2; ALTER TABLE kept ALTER b DROP DEFAULT;
+	ALTER TABLE kept ALTER c DROP DEFAULT$$);
+SELECT expression FROM constraints WHERE table_name = 'kept';
+SELECT execute('ALTER TABLE kept ALTER d DROP DEFAULT');
+
 -- What sets up an engine's session is passed over.
 SELECT execute($$SET hive.exec.dynamic.partition=true;
 ADD JAR s3://lake/serde.jar;
@@ -78,6 +95,9 @@ SELECT pg_temp.failure(script) FROM (VALUES
 	('TRUNCATE TABLE t'),
 	('ANALYZE TABLE t COMPUTE STATISTICS'),
 	('CREATE TEMPORARY FUNCTION f AS ''C'''),
+	('CREATE TABLE u (a int) USING delta CLUSTER BY (a)'),
+	('CREATE TABLE u (a string) DEFAULT COLLATION UTF8_LCASE'),
+	('CREATE VIEW v PARTITIONED ON (k) AS SELECT * FROM t'),
 	('CREATE TABLE u (a int) USING iceberg'),
 	('CREATE TABLE u (a int) TBLPROPERTIES (table_type = ''ICEBERG'')'),
 	('CREATE TABLE u (a date) PARTITIONED BY (days(a))'),

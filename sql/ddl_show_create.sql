@@ -49,6 +49,19 @@ SELECT execute($$
 		pay int DEFAULT 1 + 1 ENABLE VALIDATE, CHECK (mail <> 'it\'s'))$$);
 SELECT show_create_table('staff');
 
+-- A provider that only Spark knows is named, or Spark would read sequence files.
+SELECT execute($$
+	CREATE TABLE custom (a int) USING com.example.Source OPTIONS (x 1) PARTITIONED BY (k int);
+	CREATE TABLE optioned (a int) USING hive OPTIONS (fileFormat 'orc');
+	SHOW CREATE TABLE delta; SHOW CREATE TABLE custom; SHOW CREATE TABLE optioned$$);
+
+-- Whatever a view's query is, the result is one statement, and brings that query back.
+SELECT count(create_view('odd' || n, query, 'a int, b string', dialect))
+FROM unnest(ARRAY['SELECT 1, 2; ', E'-- head\nSELECT 1, 2 -- tail', 'SELECT 1, 2; DROP TABLE orders',
+	$$SELECT 1, '\'$$, 'SELECT (1, 2', 'SELECT 1), (2', 'SELECT 1, 2 /*', '-- none'])
+	WITH ORDINALITY q (query, n), LATERAL (SELECT (ARRAY['hive', 'trino'])[2 - n % 2]) d (dialect);
+SELECT show_create_table('odd' || n) FROM generate_series(1, 4) n;
+
 CREATE TEMP VIEW definitions AS
 SELECT full_name, table_type, format, location, comment, properties,
 	ARRAY(SELECT c::text FROM columns c WHERE c.full_name = t.full_name ORDER BY ordinal_position) AS columns,
@@ -64,6 +77,24 @@ SELECT execute(:'script');
 SELECT count(*) FROM definitions;
 TABLE before EXCEPT TABLE definitions;
 
+-- Materialized and temporary views come back as what they were.
+SELECT create_materialized_view('totals', 'SELECT 1', 'n int', '{orders,staff}', format => 'orc'),
+	   create_view('scratch', 'SELECT 2', 'n int', comment => 'mine', temporary => true);
+SELECT show_create_table('totals') || E';\n' || show_create_table('scratch') AS script \gset
+\echo :script
+SELECT execute('DROP VIEW totals; DROP VIEW scratch;' || :'script');
+SELECT show_create_table('totals') || E';\n' || show_create_table('scratch') = :'script';
+SELECT execute($$CREATE VIEW bad TBLPROPERTIES ('catalog.materialized' = '[]') AS SELECT 1$$);
+SELECT execute($$CREATE VIEW bad TBLPROPERTIES ('catalog.materialized' = '{"sources": 1, "format": []}') AS SELECT 1$$);
+SELECT execute($$CREATE VIEW bad TBLPROPERTIES ('catalog.materialized' = '{"sources": [null, {}, 1]}') AS SELECT 1$$);
+
+-- A source is named only to those who may see it.
+CREATE ROLE regress_ddl_printer;
+SELECT count(grant_privilege('select', 'table', name, 'regress_ddl_printer')) FROM unnest('{totals,staff}'::text[]) name;
+SET ROLE regress_ddl_printer;
+SELECT substring(show_create_table('totals') FROM '"sources": [^]]*]');
+RESET ROLE;
+
 SELECT register_table('ice', 's3://lake/ice/v1.json');
 SELECT show_create_table('ice');
 SELECT show_create_table('missing');
@@ -72,3 +103,4 @@ SELECT show_create_table(NULL);
 SELECT * FROM check_integrity();
 DISCARD TEMP;
 DROP EXTENSION catalog;
+DROP ROLE regress_ddl_printer;

@@ -51,6 +51,7 @@ extern bool catalog_create_temporary_view(CatalogName name, CatalogViewOptions o
 										  bool or_replace, bool if_not_exists);
 extern bool catalog_is_temporary_view(CatalogName name);
 extern char *catalog_temporary_view_name(CatalogName name);
+extern CatalogTableDefinition *catalog_temporary_view_definition(CatalogName name);
 extern void catalog_alter_temporary_view(CatalogName name, CatalogViewOptions options);
 extern void catalog_drop_temporary_view(CatalogName name);
 extern List *catalog_temporary_views(void);

@@ -52,6 +52,24 @@ catalog_temporary_view_name(CatalogName name)
 	return catalog_json_get_text(find_view(name), "full_name");
 }
 
+/* NULL if there is no such view. */
+CatalogTableDefinition *
+catalog_temporary_view_definition(CatalogName name)
+{
+	Jsonb *view = find_view(name);
+	CatalogTableDefinition *definition;
+
+	if (view == NULL)
+		return NULL;
+	definition = palloc0(sizeof(CatalogTableDefinition));
+	definition->type = CATALOG_VIEW;
+	definition->columns = catalog_parse_columns(catalog_json_get_text(view, "columns"));
+	definition->queries = catalog_json_get_jsonb(view, "queries");
+	definition->comment = catalog_json_get_text(view, "comment");
+	definition->properties = catalog_json_get_jsonb(view, "properties");
+	return definition;
+}
+
 /* The caller's views, as a List of Jsonb. */
 List *
 catalog_temporary_views(void)

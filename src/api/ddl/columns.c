@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "api/ddl/statements.h"
+#include "base/text.h"
 
 /* What ends the expression after DEFAULT. */
 #define AFTER_DEFAULT                                                                  \
@@ -259,6 +260,37 @@ at_column_definition(const CatalogDdl *ddl)
 	return !catalog_ddl_peek(ddl, "type|after");
 }
 
+/* SET DEFAULT value | DROP DEFAULT.  A default is a constraint, as in Hive. */
+static void
+change_default(CatalogDdl *ddl, CatalogName name, char *column)
+{
+	CatalogDdlConstraint *added = NULL;
+	CatalogTable *table;
+	List *constraints;
+	ListCell *cell;
+
+	if (catalog_ddl_accept(ddl, "set"))
+		added = read_constraint(ddl, column);
+	else
+		catalog_ddl_expect(ddl, "drop default");
+	catalog_ddl_end(ddl);
+
+	table = catalog_table_open(name, CATALOG_DROP_CONSTRAINT, false);
+	catalog_table_require_hive(table);
+	(void) catalog_definition_column(table->object.full_name,
+									 catalog_table_definition(table), column);
+	constraints = catalog_constraints_of(table, CATALOG_SEE_CURRENT);
+	foreach(cell, constraints)
+	{
+		CatalogConstraint *old = lfirst(cell);
+
+		if (old->type == CATALOG_DEFAULT && catalog_find_name(old->columns, column))
+			(void) catalog_drop_constraint(name, old->name, false);
+	}
+	if (added != NULL)
+		catalog_ddl_add_constraints(name, list_make1(added));
+}
+
 /* old new type ..., as in Hive, or name TYPE type and the like, as in Spark. */
 void
 catalog_ddl_change_column(CatalogDdl *ddl, CatalogDdlTarget target)
@@ -271,6 +303,11 @@ catalog_ddl_change_column(CatalogDdl *ddl, CatalogDdlTarget target)
 
 	if (catalog_ddl_peek(ddl, "."))
 		catalog_ddl_refuse("changing a nested field", "Give the column's whole type.");
+	if (catalog_ddl_peek(ddl, "set|drop default"))
+	{
+		change_default(ddl, target.name, name);
+		return;
+	}
 	if (at_column_definition(ddl))
 		changes = *catalog_ddl_column(ddl, &constraints);
 	else

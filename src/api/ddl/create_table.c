@@ -23,7 +23,7 @@ typedef struct NewTable
 	CatalogName like;
 	char *comment;
 	char *location;
-	char *provider; /* after USING, in lower case */
+	char *provider; /* after USING; in lower case, unless it is a class */
 	char *handler;	/* after STORED BY */
 	bool has_hive_format;
 	CatalogJson *storage;
@@ -72,7 +72,9 @@ read_options(CatalogDdl *ddl, NewTable *table)
 static void
 read_provider(CatalogDdl *ddl, NewTable *table)
 {
-	table->provider = catalog_fold(catalog_ddl_property_key(ddl));
+	table->provider = catalog_ddl_property_key(ddl);
+	if (strchr(table->provider, '.') == NULL)
+		table->provider = catalog_fold(table->provider);
 	if (strcmp(table->provider, "iceberg") == 0)
 		refuse_iceberg();
 }
@@ -178,6 +180,10 @@ read_clauses(CatalogDdl *ddl, NewTable *table)
 
 		if (clause == NULL && catalog_ddl_peek(ddl, "as|select|with"))
 			catalog_ddl_refuse("CREATE TABLE AS SELECT", CATALOG_NEEDS_ENGINE);
+		if (clause == NULL && catalog_ddl_peek(ddl, "cluster by"))
+			catalog_ddl_refuse("CLUSTER BY", CATALOG_NEEDS_ENGINE);
+		if (clause == NULL && catalog_ddl_peek(ddl, "default collation"))
+			catalog_ddl_refuse("DEFAULT COLLATION", "Give each column its COLLATE.");
 		if (clause == NULL)
 			catalog_ddl_expected(ddl, "a table clause or the end of the statement");
 		if (seen[clause - clauses])
@@ -207,8 +213,10 @@ CatalogTableOptions
 catalog_ddl_table_properties(Jsonb *properties)
 {
 	static const char *const carried[] = {
-		CATALOG_CARRIED_MANAGED, CATALOG_CARRIED_STORAGE, CATALOG_CARRIED_CONSTRAINTS,
-		CATALOG_CARRIED_COLUMNS, CATALOG_CARRIED_DIALECT, CATALOG_CARRIED_QUERIES};
+		CATALOG_CARRIED_MANAGED,	 CATALOG_CARRIED_STORAGE,
+		CATALOG_CARRIED_CONSTRAINTS, CATALOG_CARRIED_COLUMNS,
+		CATALOG_CARRIED_DIALECT,	 CATALOG_CARRIED_QUERIES,
+		CATALOG_CARRIED_MATERIALIZED};
 	const size_t prefix = strlen(CATALOG_CARRIED_PROPERTY);
 	List *members = properties ? catalog_json_members(&properties->root) : NIL;
 	CatalogJson *json = catalog_json_start();
@@ -248,8 +256,8 @@ add_property(NewTable *table, const char *key, const char *value)
 }
 
 /* The format that a provider stands for, or NULL if only Spark can read it. */
-static const char *
-provider_format(const char *provider)
+const char *
+catalog_ddl_provider_format(const char *provider)
 {
 	static const char *const formats[][2] = {
 		{"parquet", "parquet"}, {"orc", "orc"},	  {"avro", "avro"},
@@ -295,6 +303,7 @@ storage_from_options(NewTable *table)
 	List *members = catalog_json_members(&table->options->root);
 	CatalogJson *storage = catalog_json_start();
 	CatalogJson *serde_properties = catalog_json_start();
+	Jsonb *rest;
 	ListCell *cell;
 
 	foreach(cell, members)
@@ -318,8 +327,9 @@ storage_from_options(NewTable *table)
 		if (catalog_same_text(table->provider, "csv"))
 			translate_csv_option(table, serde_properties, key, value);
 	}
-	catalog_json_put_jsonb(storage, "serde_properties",
-						   catalog_json_finish(serde_properties));
+	rest = catalog_json_finish(serde_properties);
+	if (JB_ROOT_COUNT(rest) > 0)
+		catalog_json_put_jsonb(storage, "serde_properties", rest);
 	return catalog_json_finish(storage);
 }
 
@@ -334,10 +344,11 @@ base_storage(NewTable *table, CatalogDdlCreate create, Jsonb *liked)
 		add_property(table, "storage_handler", table->handler);
 		return catalog_json_empty();
 	}
-	if (table->provider != NULL && (format = provider_format(table->provider)) == NULL)
+	if (table->provider != NULL &&
+		(format = catalog_ddl_provider_format(table->provider)) == NULL)
 	{
 		/* This is how Spark itself records such a table. */
-		add_property(table, "spark.sql.sources.provider", table->provider);
+		add_property(table, CATALOG_PROVIDER_PROPERTY, table->provider);
 		format = "sequencefile";
 	}
 
@@ -438,7 +449,7 @@ resolve_options(NewTable *table, CatalogDdlCreate create, Jsonb *liked)
 	options.location = table->location;
 	if (table->comment != NULL)
 		options.comment = table->comment;
-	if (create.external ||
+	if (create.external || create.managed ||
 		is_true(catalog_json_get_text(table->properties, CATALOG_CARRIED_MANAGED)))
 	{
 		options.has_external = true;
@@ -458,6 +469,8 @@ catalog_ddl_create_table(CatalogDdl *ddl, CatalogDdlCreate create)
 	if (catalog_ddl_peek(ddl, "("))
 		table.columns = catalog_ddl_columns(ddl, &table.constraints);
 	read_clauses(ddl, &table);
+	if (create.transactional)
+		add_property(&table, "transactional", "true");
 
 	options = resolve_options(&table, create,
 							  table.like.object ? copy_liked_table(&table) : NULL);

@@ -57,6 +57,12 @@ run_create(CatalogDdl *ddl)
 	create.temporary = catalog_ddl_accept(ddl, "temporary|temp") ||
 					   catalog_ddl_accept(ddl, "global temporary|temp");
 	create.external = catalog_ddl_accept(ddl, "external");
+	create.transactional =
+		!create.external && catalog_ddl_peek(ddl, "transactional table");
+	create.managed = create.transactional ||
+					 (!create.external && catalog_ddl_peek(ddl, "managed table"));
+	if (create.managed)
+		catalog_ddl_expect(ddl, "transactional|managed");
 	object = CATALOG_DDL_MATCH(ddl, creatables);
 	if (object == NULL)
 		catalog_ddl_expected(ddl, "DATABASE, TABLE, VIEW or FUNCTION");

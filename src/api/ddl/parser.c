@@ -251,12 +251,30 @@ catalog_ddl_end(CatalogDdl *ddl)
 		catalog_ddl_expected(ddl, "the end of the statement");
 }
 
+static char *
+read_literal(CatalogDdl *ddl)
+{
+	const char *literal = ddl->scanner.next;
+	char *buffer = NULL;
+	char *value;
+
+	if (catalog_require_string(&ddl->scanner))
+		buffer = catalog_scanner_string_value(&ddl->scanner, literal);
+	if (buffer == NULL)
+		report_failure(ddl);
+
+	/* A StringInfo's kilobyte for each would add up in a long statement. */
+	value = pstrdup(buffer);
+	pfree(buffer);
+	return value;
+}
+
 /* A word, or anything in backticks or, as Athena writes, in double quotes. */
 char *
 catalog_ddl_identifier(CatalogDdl *ddl, const char *what)
 {
 	const char *start = ddl->scanner.next;
-	char *name = *start == '"' ? catalog_ddl_string(ddl)
+	char *name = *start == '"' ? read_literal(ddl)
 							   : catalog_require_identifier(&ddl->scanner, what);
 
 	if (name == NULL)
@@ -326,22 +344,25 @@ catalog_ddl_name(CatalogDdl *ddl, CatalogDepth depth)
 	return name;
 }
 
+/* Literals that follow one another make one string. */
 char *
 catalog_ddl_string(CatalogDdl *ddl)
 {
-	const char *literal = ddl->scanner.next;
-	char *buffer = NULL;
-	char *value;
+	char *first = read_literal(ddl);
+	StringInfoData buf;
 
-	if (catalog_require_string(&ddl->scanner))
-		buffer = catalog_scanner_string_value(&ddl->scanner, literal);
-	if (buffer == NULL)
-		report_failure(ddl);
+	if (!catalog_ddl_at_string(ddl))
+		return first;
+	initStringInfo(&buf);
+	appendStringInfoString(&buf, first);
+	while (catalog_ddl_at_string(ddl))
+	{
+		char *next = read_literal(ddl);
 
-	/* A StringInfo's kilobyte for each would add up in a long statement. */
-	value = pstrdup(buffer);
-	pfree(buffer);
-	return value;
+		appendStringInfoString(&buf, next);
+		pfree(next);
+	}
+	return buf.data;
 }
 
 /* An engine's client would have put a value for ${name}; to keep it would mislead. */
@@ -395,13 +416,19 @@ catalog_ddl_type(CatalogDdl *ddl)
 
 	if (type == NULL)
 		report_failure(ddl);
+
+	/* Hive's DDL has longer names for two types than its type strings have. */
+	if (type->kind == CATALOG_TYPE_DOUBLE)
+		(void) catalog_ddl_accept(ddl, "precision");
+	else if (type->kind == CATALOG_TYPE_TIMESTAMP)
+		(void) catalog_ddl_accept(ddl, "with local time zone");
 	buffer = catalog_type_to_string(type);
 	result = pstrdup(buffer);
 	pfree(buffer);
 	return result;
 }
 
-/* A string, or words with dots between them. */
+/* Words with dots between them, or one literal: its value may follow with no "=". */
 char *
 catalog_ddl_property_key(CatalogDdl *ddl)
 {
@@ -409,7 +436,7 @@ catalog_ddl_property_key(CatalogDdl *ddl)
 	size_t length = strspn(start, NAME_BYTES ".");
 
 	if (catalog_ddl_at_string(ddl))
-		return catalog_ddl_string(ddl);
+		return read_literal(ddl);
 	if (length == 0)
 		return catalog_ddl_identifier(ddl, "a property's name");
 	catalog_scanner_advance(&ddl->scanner, (int) length);
@@ -451,9 +478,9 @@ catalog_ddl_unset_properties(CatalogDdl *ddl)
 	return catalog_json_finish(json);
 }
 
-/* Just past the token that is next, which is not consumed. */
+/* Just past the token that is next, which is not consumed; NULL if it has no end. */
 static const char *
-token_end(CatalogDdl *ddl)
+token_end(const CatalogDdl *ddl)
 {
 	const char *start = ddl->scanner.next;
 	const char *p = start;
@@ -473,7 +500,7 @@ token_end(CatalogDdl *ddl)
 	for (quote = *p++; *p != quote || p[1] == quote; p++)
 	{
 		if (*p == '\0')
-			catalog_ddl_fail(ddl, start, "An unterminated quotation starts");
+			return NULL;
 		if (*p == quote || (*p == '\\' && !raw && quote != '`' && p[1] != '\0'))
 			p++;
 	}
@@ -498,6 +525,9 @@ catalog_ddl_skip(CatalogDdl *ddl)
 		else if ((first == ')' || first == ']') && --depth < 0)
 			catalog_ddl_fail(ddl, ddl->scanner.next, "A bracket closes nothing");
 		end = token_end(ddl);
+		if (end == NULL)
+			catalog_ddl_fail(ddl, ddl->scanner.next,
+							 "An unterminated quotation starts");
 		catalog_scanner_advance(&ddl->scanner, (int) (end - ddl->scanner.next));
 	} while (depth > 0);
 	return end;
@@ -518,7 +548,36 @@ catalog_ddl_text_until(CatalogDdl *ddl, const char *phrase, const char *what)
 	return pnstrdup(start, end - start);
 }
 
-/* The same for what is between parentheses, which may be nothing. */
+/*
+ * What catalog_ddl_text_until() would make of a stored query, if that were the end
+ * of a statement.  NULL if it would fail, or if another statement follows.
+ */
+char *
+catalog_ddl_lone_query(const char *text)
+{
+	CatalogDdl ddl = catalog_ddl_open(text);
+	const char *start = ddl.scanner.next;
+	const char *end = NULL;
+	int depth = 0;
+
+	while (!catalog_ddl_at_end(&ddl))
+	{
+		const char *token = ddl.scanner.next;
+
+		depth += (*token == '(' || *token == '[') - (*token == ')' || *token == ']');
+		end = token_end(&ddl);
+		if (end == NULL || depth < 0 || strncmp(token, "/*", 2) == 0)
+			return NULL;
+		catalog_scanner_advance(&ddl.scanner, (int) (end - token));
+	}
+	while (catalog_scan_symbol(&ddl.scanner, ';'))
+		;
+	if (end == NULL || depth > 0 || *start == ',' || *ddl.scanner.next != '\0')
+		return NULL;
+	return pnstrdup(start, end - start);
+}
+
+/* An engine's SQL between parentheses, which may be nothing. */
 char *
 catalog_ddl_parenthesized(CatalogDdl *ddl)
 {

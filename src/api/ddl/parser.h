@@ -73,6 +73,7 @@ extern Jsonb *catalog_ddl_unset_properties(CatalogDdl *ddl);
 extern const char *catalog_ddl_skip(CatalogDdl *ddl);
 extern char *catalog_ddl_text_until(CatalogDdl *ddl, const char *phrase,
 									const char *what);
+extern char *catalog_ddl_lone_query(const char *text);
 extern char *catalog_ddl_parenthesized(CatalogDdl *ddl);
 
 #endif /* CATALOG_DDL_PARSER_H */

@@ -265,9 +265,29 @@ has_classes_of(Jsonb *storage, const char *format)
 	return true;
 }
 
+/* What to print after USING, or NULL if Hive's words describe the table. */
+static const char *
+printed_provider(const CatalogTableDefinition *definition)
+{
+	char *provider =
+		catalog_json_get_text(definition->properties, CATALOG_PROVIDER_PROPERTY);
+
+	/* Spark does not ship Hive's JSON SerDe, but has a reader of its own. */
+	if (has_classes_of(definition->storage, "json"))
+		return "json";
+
+	/* With any other reader of Spark's, these classes are only stand-ins. */
+	if (provider == NULL || *provider == '\0' ||
+		!has_classes_of(definition->storage, "sequencefile") ||
+		catalog_ddl_provider_format(catalog_fold(provider)) != NULL ||
+		catalog_same_name(provider, "iceberg"))
+		return NULL;
+	return provider;
+}
+
 /* Returns the fields that it printed. */
 static List *
-print_format(StringInfo buf, Jsonb *storage)
+print_format(StringInfo buf, Jsonb *storage, const char *provider)
 {
 	static const char *const plain_formats[] = {"parquet", "orc", "avro", "textfile"};
 	Jsonb *properties = catalog_json_get_jsonb(storage, "serde_properties");
@@ -277,7 +297,7 @@ print_format(StringInfo buf, Jsonb *storage)
 	List *printed = list_make3("serde", "input_format", "output_format");
 
 	/* The format itself is in USING, which has to come before the other clauses. */
-	if (has_classes_of(storage, "json"))
+	if (provider != NULL)
 	{
 		if (catalog_json_get(properties, "path") == NULL &&
 			append_properties(buf, "\nOPTIONS", properties))
@@ -306,12 +326,12 @@ print_format(StringInfo buf, Jsonb *storage)
 }
 
 static void
-print_storage(Printer *printer, Jsonb *storage)
+print_storage(Printer *printer, Jsonb *storage, const char *provider)
 {
 	List *printed = print_buckets(&printer->buf, storage);
 	CatalogJson *json = catalog_json_start();
 
-	printed = list_concat(printed, print_format(&printer->buf, storage));
+	printed = list_concat(printed, print_format(&printer->buf, storage, provider));
 
 	/* A class that is absent must be carried too, or the default would fill it in. */
 	catalog_json_put_text(json, "input_format", NULL);
@@ -377,17 +397,19 @@ print_table(Printer *printer, CatalogTable *table)
 	CatalogTableDefinition *definition = catalog_table_definition(table);
 	StringInfo buf = &printer->buf;
 	bool external = table->type == CATALOG_EXTERNAL_TABLE;
+	const char *provider = printed_provider(definition);
 
 	appendStringInfoString(buf, external ? "CREATE EXTERNAL TABLE " : "CREATE TABLE ");
 	append_name(buf, table->object.name);
 	append_columns(buf, "", definition->columns, true);
-
-	/* Spark does not ship Hive's JSON SerDe, but has a reader of its own. */
-	if (has_classes_of(definition->storage, "json"))
-		appendStringInfoString(buf, "\nUSING json");
+	if (provider != NULL)
+	{
+		appendStringInfoString(buf, "\nUSING ");
+		catalog_append_field_name(buf, provider, strchr(provider, '.') != NULL);
+	}
 	append_clause(buf, "\nCOMMENT ", definition->comment);
 	append_columns(buf, "\nPARTITIONED BY", definition->keys, true);
-	print_storage(printer, definition->storage);
+	print_storage(printer, definition->storage, provider);
 	append_clause(buf, "\nLOCATION ", definition->location);
 
 	/* A location alone would make it external. */
@@ -408,13 +430,33 @@ printed_dialect(Jsonb *queries)
 	return ((CatalogJsonMember *) linitial(sorted_members(queries)))->key;
 }
 
+/* For a query that no script can hold: the view's columns, and an error to its readers.
+ */
 static void
-print_view(Printer *printer, CatalogName name, const CatalogTableDefinition *definition)
+append_stand_in_query(StringInfo buf, List *columns)
+{
+	for (int i = 0; i < list_length(columns); i++)
+	{
+		CatalogColumn *column = list_nth(columns, i);
+
+		appendStringInfo(buf, "%s CAST(raise_error('see %s') AS %s) AS ",
+						 i == 0 ? "SELECT" : ",\n ", CATALOG_CARRIED_QUERIES,
+						 column->type);
+		catalog_append_field_name(buf, column->name, true);
+	}
+}
+
+/* A stored query is any text, and must not end the statement or start another. */
+static void
+print_view(Printer *printer, const char *words, CatalogName name,
+		   const CatalogTableDefinition *definition)
 {
 	char *dialect = printed_dialect(definition->queries);
+	char *stored = catalog_json_get_text(definition->queries, dialect);
+	char *query = catalog_ddl_lone_query(stored);
 	StringInfo buf = &printer->buf;
 
-	appendStringInfoString(buf, "CREATE VIEW ");
+	appendStringInfoString(buf, words);
 	append_name(buf, name);
 	append_columns(buf, "", definition->columns, false);
 	append_clause(buf, "\nCOMMENT ", definition->comment);
@@ -424,10 +466,44 @@ print_view(Printer *printer, CatalogName name, const CatalogTableDefinition *def
 	if (strcmp(dialect, CATALOG_DEFAULT_DIALECT) != 0)
 		catalog_json_put_text(printer->properties, CATALOG_CARRIED_DIALECT, dialect);
 	carry_rest(printer, CATALOG_CARRIED_QUERIES, definition->queries,
-			   list_make1(dialect));
+			   catalog_same_text(query, stored) ? list_make1(dialect) : NIL);
 	print_properties(printer, definition->properties);
-	appendStringInfo(buf, "\nAS %s",
-					 catalog_json_get_text(definition->queries, dialect));
+	appendStringInfoString(buf, "\nAS ");
+	if (query != NULL)
+		appendStringInfoString(buf, query);
+	else
+		append_stand_in_query(buf, definition->columns);
+}
+
+/*
+ * Spark has no materialized views, and makes a plain one of the same rows.  A source
+ * that was dropped, or that the caller may not see, is left out.
+ */
+static void
+carry_materialization(Printer *printer, const CatalogTableDefinition *definition,
+					  CatalogSight sight)
+{
+	CatalogJson *json = catalog_json_start();
+	List *names = NIL;
+	Jsonb *fields;
+	ListCell *cell;
+
+	foreach(cell, definition->sources)
+	{
+		CatalogObject *source = lfirst(cell);
+
+		source = source->full_name
+					 ? catalog_find_id(CATALOG_KIND_TABLE, source->id, sight)
+					 : NULL;
+		if (source != NULL && (source->privileges & CATALOG_SELECT))
+			names = lappend(names, source->full_name);
+	}
+	catalog_json_put_strings(json, "sources", names);
+	catalog_json_put_text(json, "format", definition->format);
+	catalog_json_put_text(json, "location", definition->location);
+	fields = catalog_json_finish(json);
+	catalog_json_put_text(printer->properties, CATALOG_CARRIED_MATERIALIZED,
+						  JsonbToCString(NULL, &fields->root, (int) VARSIZE(fields)));
 }
 
 /* One statement, without a semicolon. */
@@ -435,22 +511,28 @@ char *
 catalog_ddl_print_table(CatalogName name)
 {
 	Printer printer = {.properties = catalog_json_start()};
+	CatalogTableDefinition *definition = catalog_temporary_view_definition(name);
 	CatalogTable *table;
 
-	if (catalog_is_temporary_view(name))
-		catalog_ddl_refuse("SHOW CREATE TABLE of a temporary view",
-						   "The view catalog.views has its query.");
+	initStringInfo(&printer.buf);
+	if (definition != NULL)
+	{
+		print_view(&printer, "CREATE TEMPORARY VIEW ", name, definition);
+		return printer.buf.data;
+	}
+
 	table = catalog_table_get(name);
-	if (table->type == CATALOG_MATERIALIZED_VIEW)
-		catalog_ddl_refuse("SHOW CREATE TABLE of a materialized view",
-						   "Spark has no statement that creates one.");
 	if (table->metadata_location != NULL)
 		catalog_table_require_hive(table);
-
-	initStringInfo(&printer.buf);
-	if (table->type == CATALOG_VIEW)
-		print_view(&printer, table->object.name, catalog_table_definition(table));
-	else
+	if (!catalog_is_view(table->type))
+	{
 		print_table(&printer, table);
+		return printer.buf.data;
+	}
+
+	definition = catalog_table_definition(table);
+	if (table->type == CATALOG_MATERIALIZED_VIEW)
+		carry_materialization(&printer, definition, table->object.sight);
+	print_view(&printer, "CREATE VIEW ", table->object.name, definition);
 	return printer.buf.data;
 }

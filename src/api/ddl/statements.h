@@ -15,6 +15,9 @@
 #define CATALOG_DDL_DATABASE "database|schema|namespace"
 #define CATALOG_DDL_PROPERTIES "tblproperties|dbproperties|properties"
 
+/* Where Spark records the provider that follows USING. */
+#define CATALOG_PROVIDER_PROPERTY "spark.sql.sources.provider"
+
 #define CATALOG_NEEDS_ENGINE "It needs a query engine, such as Spark or Trino."
 
 /*
@@ -28,6 +31,7 @@
 #define CATALOG_CARRIED_COLUMNS CATALOG_CARRIED "columns"
 #define CATALOG_CARRIED_DIALECT CATALOG_CARRIED "dialect"
 #define CATALOG_CARRIED_QUERIES CATALOG_CARRIED "queries"
+#define CATALOG_CARRIED_MATERIALIZED CATALOG_CARRIED "materialized"
 #define CATALOG_CARRIED_PROPERTY CATALOG_CARRIED "property." /* and then its name */
 
 /* The words between CREATE and the object's name. */
@@ -36,6 +40,8 @@ typedef struct CatalogDdlCreate
 	bool or_replace;
 	bool temporary;
 	bool external;
+	bool managed;
+	bool transactional;
 	bool if_not_exists;
 } CatalogDdlCreate;
 
@@ -80,6 +86,7 @@ extern void catalog_ddl_comment_on_column(CatalogDdl *ddl);
 
 /* create_table.c */
 extern void catalog_ddl_create_table(CatalogDdl *ddl, CatalogDdlCreate create);
+extern const char *catalog_ddl_provider_format(const char *provider);
 extern CatalogTableOptions catalog_ddl_table_properties(Jsonb *properties);
 
 /* databases.c */

@@ -89,6 +89,30 @@ add_carried_queries(CatalogName name, char *carried)
 	}
 }
 
+/* What makes the view a materialized one, if show_create_table() carried that. */
+static CatalogTableType
+read_materialization(Jsonb *properties, CatalogViewOptions *options)
+{
+	char *carried = catalog_json_get_text(properties, CATALOG_CARRIED_MATERIALIZED);
+	Jsonb *fields;
+	JsonbValue *sources;
+
+	if (carried == NULL)
+		return CATALOG_VIEW;
+	fields = DatumGetJsonbP(DirectFunctionCall1(jsonb_in, CStringGetDatum(carried)));
+	catalog_require_json_object(fields, CATALOG_CARRIED_MATERIALIZED);
+	options->format = catalog_json_get_text(fields, "format");
+	options->location = catalog_json_get_text(fields, "location");
+
+	/* The model objects if this leaves no sources. */
+	sources = catalog_json_get(fields, "sources");
+	if (sources != NULL && sources->type == jbvBinary)
+		options->sources = catalog_json_strings(sources);
+	if (list_member_ptr(options->sources, NULL))
+		options->sources = NIL;
+	return CATALOG_MATERIALIZED_VIEW;
+}
+
 void
 catalog_ddl_create_view(CatalogDdl *ddl, CatalogDdlCreate create)
 {
@@ -108,6 +132,8 @@ catalog_ddl_create_view(CatalogDdl *ddl, CatalogDdlCreate create)
 			properties = catalog_ddl_properties(ddl);
 		else if (catalog_ddl_peek(ddl, "using"))
 			catalog_ddl_refuse("CREATE VIEW USING", CATALOG_NEEDS_ENGINE);
+		else if (catalog_ddl_peek(ddl, "partitioned on"))
+			catalog_ddl_refuse("a partitioned view", "Only a table has partitions.");
 		else if (!accept_schema_mode(ddl))
 			break;
 	}
@@ -124,8 +150,12 @@ catalog_ddl_create_view(CatalogDdl *ddl, CatalogDdlCreate create)
 		changed = catalog_create_temporary_view(name, options, create.or_replace,
 												create.if_not_exists);
 	else
-		changed = catalog_create_view(name, CATALOG_VIEW, options, create.or_replace,
+	{
+		CatalogTableType type = read_materialization(properties, &options);
+
+		changed = catalog_create_view(name, type, options, create.or_replace,
 									  create.if_not_exists);
+	}
 	carried = catalog_json_get_text(properties, CATALOG_CARRIED_QUERIES);
 	if (changed && carried != NULL)
 		add_carried_queries(name, carried);

@@ -146,3 +146,18 @@ def test_we_run_sparks_view(lake, query, execute, suffix):
 
     assert our_columns(query, "v") == [("n", "int", "key"), ("v", "string", None)]
     assert query("SELECT query FROM catalog.views") == [("SELECT id, v FROM s.t",)]
+
+
+def test_spark_runs_our_unusual_views(lake, query, execute):
+    execute("CREATE TABLE s.t (id int)")
+    query("SELECT catalog.create_view('s.ended', 'SELECT 1; -- end', 'n int')")
+    query("SELECT catalog.create_view('s.two', 'SELECT 1; SELECT 2', 'n int')")
+    query(
+        "SELECT catalog.create_materialized_view('s.m', 'SELECT 1', 'n int', '{s.t}')"
+    )
+    for name in ("s.ended", "s.two", "s.m"):
+        lake.sql(our_ddl(query, name))
+
+    assert lake.table("s.ended").first().n == lake.table("s.m").first().n == 1
+    with pytest.raises(Exception, match=r"see catalog\.queries"):
+        lake.table("s.two").collect()

@@ -146,8 +146,9 @@ catalog_object_place(CatalogObject *object, const CatalogObject *parent, char *n
 	}
 	else
 		object->name.object = name;
-	object->full_name = catalog_name_to_string(
-		object->kind == CATALOG_KIND_STORAGE ? (CatalogName){name} : object->name);
+	object->full_name = catalog_name_to_string(object->kind == CATALOG_KIND_STORAGE
+												   ? (CatalogName){name, NULL, NULL}
+												   : object->name);
 }
 
 /* Sets up an object that the caller is about to create, and will own. */

@@ -159,34 +159,10 @@ catalog_path_child(CatalogPath directory, const char *name)
 						 join(directory.location, name)};
 }
 
-void
-catalog_file_list_many(List *jobs)
-{
-	for (size_t i = 0; i < lengthof(drivers); i++)
-	{
-		List *share = NIL;
-		ListCell *cell;
-
-		foreach(cell, jobs)
-		{
-			CatalogListJob *job = lfirst(cell);
-
-			if (driver_of(job->directory) == drivers[i])
-				share = lappend(share, job);
-		}
-		if (share != NIL)
-			drivers[i]->list(share);
-		list_free(share);
-	}
-}
-
 bool
 catalog_file_list(CatalogPath directory, const CatalogListing *listing)
 {
-	CatalogListJob job = {directory, *listing, false};
-
-	driver_of(directory)->list(list_make1(&job));
-	return job.exists;
+	return driver_of(directory)->list(directory, listing);
 }
 
 bool

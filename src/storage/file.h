@@ -10,7 +10,6 @@
 
 #include "datatype/timestamp.h"
 #include "lib/stringinfo.h"
-#include "nodes/pg_list.h"
 #include "utils/jsonb.h"
 
 #include "base/compat.h"
@@ -45,13 +44,6 @@ typedef struct CatalogListing
 	void *arg;
 } CatalogListing;
 
-typedef struct CatalogListJob
-{
-	CatalogPath directory;
-	CatalogListing listing;
-	bool exists; /* the outcome */
-} CatalogListJob;
-
 /* Stores are made from canonical locations; a scheme that we lack gives 0A000. */
 extern CatalogStore *catalog_store_make(const char *canonical, Jsonb *options);
 extern void catalog_store_require_scheme(const char *canonical, const char *location);
@@ -66,9 +58,6 @@ extern CatalogPath catalog_path_child(CatalogPath directory, const char *name);
  * there is no such directory.  Symbolic links are not followed.
  */
 extern bool catalog_file_list(CatalogPath directory, const CatalogListing *listing);
-
-/* The same for a List of CatalogListJob, whose visits may interleave.  Faster on S3. */
-extern void catalog_file_list_many(List *jobs);
 
 /* These two return false if there is no such file. */
 extern bool catalog_file_stat(CatalogPath path, CatalogFile *file);

@@ -256,7 +256,7 @@ walk_directory(Walk *walk, int fd, int depth)
 }
 
 static bool
-list_directory(CatalogPath directory, const CatalogListing *listing)
+local_list(CatalogPath directory, const CatalogListing *listing)
 {
 	Walk walk = {.top = directory, .listing = listing};
 	Place place;
@@ -276,20 +276,6 @@ list_directory(CatalogPath directory, const CatalogListing *listing)
 	MemoryContextDelete(walk.scratch);
 	pfree(walk.name.data);
 	return fd >= 0;
-}
-
-static void
-local_list(List *jobs)
-{
-	ListCell *cell;
-
-	foreach(cell, jobs)
-	{
-		CatalogListJob *job = lfirst(cell);
-
-		CHECK_FOR_INTERRUPTS();
-		job->exists = list_directory(job->directory, &job->listing);
-	}
 }
 
 /* Releases the place, and tells whether what was done there found its file. */

@@ -63,7 +63,7 @@ extern char *catalog_xml_next(const char **cursor, const char *name);
 extern char *catalog_xml_text(const char *xml, const char *name);
 
 /* s3_list.c */
-extern void catalog_s3_list(List *jobs);
+extern bool catalog_s3_list(CatalogPath directory, const CatalogListing *listing);
 extern List *catalog_s3_first_keys(CatalogPath directory, int count);
 
 #endif /* CATALOG_S3_H */

@@ -36,8 +36,6 @@
 /* The listing of one directory.  Its strings are keys, or their starts, in full. */
 typedef struct Scan
 {
-	CatalogListJob *job;
-	size_t top_length; /* of the prefix of the job's directory */
 	char *prefix;
 	int depth; /* of the directory's own entries */
 	bool is_delimited;
@@ -51,6 +49,11 @@ typedef struct Scan
 
 typedef struct Lister
 {
+	CatalogPath top;
+	size_t top_length; /* of its prefix */
+	const CatalogListing *listing;
+	bool exists;
+
 	List *waiting;		   /* of Scan; the last is served first */
 	MemoryContext lasting; /* holds those */
 	MemoryContext visitor;
@@ -227,7 +230,7 @@ enqueue(Lister *lister, Scan scan)
 	Scan *copy = palloc(sizeof(Scan));
 
 	*copy = scan;
-	copy->is_delimited |= scan.depth == scan.job->listing.max_depth;
+	copy->is_delimited |= scan.depth == lister->listing->max_depth;
 	copy->prefix = pstrdup(scan.prefix);
 	copy->last = pstrdup(scan.last);
 	copy->passed = copy_string(scan.passed);
@@ -240,34 +243,28 @@ enqueue(Lister *lister, Scan scan)
 static Scan
 subdirectory_scan(const Scan *parent, char *prefix)
 {
-	return (Scan){.job = parent->job,
-				  .top_length = parent->top_length,
-				  .prefix = prefix,
-				  .depth = parent->depth + 1,
-				  .last = prefix};
+	return (Scan){.prefix = prefix, .depth = parent->depth + 1, .last = prefix};
 }
 
 /* Shows the visitor a file or directory, and returns whether to look inside. */
 static bool
-visit(Lister *lister, const Scan *scan, const CatalogFile *file)
+visit(const Lister *lister, const CatalogFile *file)
 {
-	const CatalogListJob *job = scan->job;
 	MemoryContext previous;
 	bool look_inside;
 
-	if (!catalog_name_is_listable(job->directory, file->name))
+	if (!catalog_name_is_listable(lister->top, file->name))
 		return false;
 	if (!catalog_key_is_plain(file->name))
 	{
-		ereport(
-			WARNING,
-			(errmsg("skipping \"%s/\" in \"%s\"", file->name, job->directory.location),
-			 errdetail("No location can name an empty, \".\" or \"..\" segment.")));
+		ereport(WARNING,
+				(errmsg("skipping \"%s/\" in \"%s\"", file->name, lister->top.location),
+				 errdetail("No location can name an empty, \".\" or \"..\" segment.")));
 		return false;
 	}
 
 	previous = MemoryContextSwitchTo(lister->visitor);
-	look_inside = job->listing.visit(file, job->listing.arg);
+	look_inside = lister->listing->visit(file, lister->listing->arg);
 	MemoryContextSwitchTo(previous);
 	MemoryContextReset(lister->visitor);
 	return look_inside;
@@ -277,9 +274,9 @@ visit(Lister *lister, const Scan *scan, const CatalogFile *file)
 static void
 visit_entry(Lister *lister, Scan *scan, const Entry *entry)
 {
-	const CatalogListing *listing = &scan->job->listing;
+	const CatalogListing *listing = lister->listing;
 	const char *key = entry->key;
-	const char *name = key + scan->top_length;
+	const char *name = key + lister->top_length;
 	const char *rest = key + strlen(scan->prefix);
 	const char *slash;
 
@@ -290,9 +287,8 @@ visit_entry(Lister *lister, Scan *scan, const Entry *entry)
 		rest = slash + 1;
 		if (strncmp(key, scan->last, length) == 0)
 			continue;
-		if (!visit(lister, scan,
-				   &(CatalogFile){.name = pnstrdup(name, slash - name),
-								  .is_directory = true}) ||
+		if (!visit(lister, &(CatalogFile){.name = pnstrdup(name, slash - name),
+										  .is_directory = true}) ||
 			depth == listing->max_depth)
 		{
 			scan->passed = pnstrdup(key, length);
@@ -308,7 +304,7 @@ visit_entry(Lister *lister, Scan *scan, const Entry *entry)
 
 	/* A key that ends in a slash only marks a directory. */
 	if (*rest != '\0' && !listing->directories_only)
-		(void) visit(lister, scan,
+		(void) visit(lister,
 					 &(CatalogFile){name, false, entry->size, entry->modified_at});
 }
 
@@ -368,9 +364,9 @@ replan(Lister *lister, Scan *scan, int entries)
 }
 
 static CatalogS3Request *
-request_page(const Scan *scan)
+request_page(const Lister *lister, const Scan *scan)
 {
-	CatalogS3Request *request = list_request(scan->job->directory, scan->prefix);
+	CatalogS3Request *request = list_request(lister->top, scan->prefix);
 
 	if (scan->is_delimited)
 		catalog_s3_add_parameter(request, "delimiter", "/");
@@ -390,7 +386,7 @@ take_page(Lister *lister, Scan scan, CatalogS3Request *request)
 
 	if (page.token != NULL && catalog_same_text(page.token, scan.token))
 		catalog_s3_malformed(request);
-	scan.job->exists |= page.entries != NIL;
+	lister->exists |= page.entries != NIL;
 
 	foreach(cell, page.entries)
 	{
@@ -398,7 +394,7 @@ take_page(Lister *lister, Scan scan, CatalogS3Request *request)
 
 		/* Only the order keeps us from visiting a directory twice. */
 		if (!scan.is_delimited && strcmp(entry->key, scan.last) < 0)
-			catalog_storage_failed("list", scan.job->directory.location,
+			catalog_storage_failed("list", lister->top.location,
 								   "keys are out of order");
 		if (strncmp(entry->key, scan.last, entry_length(&scan, entry->key)) != 0)
 			entries++;
@@ -441,7 +437,7 @@ run_round(Lister *lister)
 	while (lister->waiting != NIL && list_length(scans) < CATALOG_HTTP_CONCURRENCY)
 	{
 		scans = lappend(scans, llast(lister->waiting));
-		requests = lappend(requests, request_page(llast(scans)));
+		requests = lappend(requests, request_page(lister, llast(scans)));
 		lister->waiting = list_delete_last(lister->waiting);
 	}
 	catalog_s3_send_all(requests);
@@ -452,11 +448,13 @@ run_round(Lister *lister)
 	}
 }
 
-void
-catalog_s3_list(List *jobs)
+bool
+catalog_s3_list(CatalogPath directory, const CatalogListing *listing)
 {
 	MemoryContext outer = CurrentMemoryContext;
-	Lister lister = {0};
+	char *prefix = catalog_s3_prefix(directory);
+	Lister lister = {
+		.top = directory, .top_length = strlen(prefix), .listing = listing};
 	MemoryContext round;
 
 	lister.lasting =
@@ -467,19 +465,7 @@ catalog_s3_list(List *jobs)
 		AllocSetContextCreate(lister.lasting, "catalog pages", ALLOCSET_DEFAULT_SIZES);
 
 	MemoryContextSwitchTo(round);
-	for (int i = list_length(jobs) - 1; i >= 0; i--)
-	{
-		CatalogListJob *job = list_nth(jobs, i);
-		char *prefix = catalog_s3_prefix(job->directory);
-
-		/* A bucket exists even when it is empty; a missing one is an error. */
-		job->exists = *prefix == '\0';
-		enqueue(&lister, (Scan){.job = job,
-								.top_length = strlen(prefix),
-								.prefix = prefix,
-								.depth = 1,
-								.last = prefix});
-	}
+	enqueue(&lister, (Scan){.prefix = prefix, .depth = 1, .last = prefix});
 	while (lister.waiting != NIL)
 	{
 		MemoryContextReset(round);
@@ -487,4 +473,7 @@ catalog_s3_list(List *jobs)
 	}
 	MemoryContextSwitchTo(outer);
 	MemoryContextDelete(lister.lasting);
+
+	/* A bucket exists even when it is empty; a missing one was an error. */
+	return lister.exists || *prefix == '\0';
 }

@@ -12,7 +12,7 @@ typedef struct CatalogDriver
 {
 	const char *prefix; /* of the canonical locations that it serves */
 	void (*check)(const CatalogStore *store);
-	void (*list)(List *jobs);
+	bool (*list)(CatalogPath directory, const CatalogListing *listing);
 	bool (*stat)(CatalogPath path, CatalogFile *file);
 
 	/* Returns how much it read, which is less only at the end of the file. */

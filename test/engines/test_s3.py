@@ -115,12 +115,23 @@ def test_more_keys_than_a_page(bucket, files, partitions):
     )
 
 
+def test_a_large_object_is_moved_in_parts(bucket, db, query):
+    data = random.Random(1).randbytes(65 << 20)
+    bucket.put("t/a=b", data)
+    query("SELECT catalog.create_database('d', %s)", bucket.location)
+    query("SELECT catalog.create_table('d.t', 'c int')")
+    db.execute("CALL catalog.move_table('d.t', %s)", (f"{bucket.location}/u",))
+
+    assert bucket.keys() == ["u/a=b"]
+    assert bucket.get("u/a=b") == data
+
+
 def test_a_missing_bucket_is_not_an_empty_one(bucket, query, files):
     options = Jsonb(bucket.options)
     query("SELECT catalog.create_storage('gone', 's3://missing', %s)", options)
 
     assert files(f"{bucket.location}/t") == []
-    with pytest.raises(psycopg.errors.IoError, match="s3://missing/t.*NoSuchBucket"):
+    with pytest.raises(psycopg.errors.IoError, match=r"s3://missing/t.*NoSuchBucket"):
         files("s3://missing/t")
 
 

@@ -72,8 +72,8 @@ static const CatalogKeyCodec *const codec_of_kind[] = {
 	[CATALOG_TYPE_INTERVAL_DAY_TIME] = &catalog_day_time_codec,
 };
 
-static const CatalogKeyCodec *
-codec_of_type(const CatalogType *type)
+const CatalogKeyCodec *
+catalog_key_codec(const CatalogType *type)
 {
 	if (type->kind < lengthof(codec_of_kind) && codec_of_kind[type->kind])
 		return codec_of_kind[type->kind];
@@ -102,7 +102,7 @@ catalog_key_schema(List *columns)
 			type = catalog_type_parse("string");
 		schema->names[schema->count] = catalog_fold(column->name);
 		schema->types[schema->count] = type;
-		schema->codecs[schema->count] = codec_of_type(type);
+		schema->codecs[schema->count] = catalog_key_codec(type);
 		schema->count++;
 	}
 	return schema;

@@ -32,6 +32,7 @@ typedef struct CatalogKeySchema
 	const CatalogKeyCodec *codecs[CATALOG_MAX_PARTITION_KEYS];
 } CatalogKeySchema;
 
+extern const CatalogKeyCodec *catalog_key_codec(const CatalogType *type);
 extern CatalogKeySchema *catalog_key_schema(List *columns);
 
 /*

@@ -1,0 +1,35 @@
+/*
+ * iceberg_scan.h
+ *		Scan planning: the data files that a filter may need, with their deletes.
+ */
+#ifndef CATALOG_ICEBERG_SCAN_H
+#define CATALOG_ICEBERG_SCAN_H
+
+#include "lake/iceberg_deletes.h"
+#include "types/filter_tree.h"
+
+/* It, and whatever the visitor allocates, is freed when the visitor returns. */
+typedef struct CatalogScanTask
+{
+	const CatalogIcebergSchema *schema;
+	const CatalogIcebergSpec *spec;
+	const CatalogManifestEntry *file;
+	List *deletes; /* of CatalogDeleteFile, which last as long as the scan */
+} CatalogScanTask;
+
+typedef struct CatalogIcebergScan
+{
+	const CatalogIcebergMetadata *metadata;
+	Oid role;
+	const CatalogPredicate *filter; /* or NULL */
+
+	/* If NULL, the current snapshot and schema; else a snapshot and its schema. */
+	const int64 *snapshot_id;
+
+	void (*visit)(const CatalogScanTask *task, void *arg);
+	void *arg;
+} CatalogIcebergScan;
+
+extern void catalog_iceberg_plan(const CatalogIcebergScan *scan);
+
+#endif /* CATALOG_ICEBERG_SCAN_H */

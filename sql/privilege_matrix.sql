@@ -103,6 +103,12 @@ INSERT INTO entries VALUES
 		'update table d.ice'),
 	('rollback_table', $$'d.ice', 1$$, 'update table d.ice'),
 
+	('iceberg_metadata', $$'d.berg'$$, 'select table d.berg, select storage files'),
+	('iceberg_snapshots', $$'d.berg'$$, 'select table d.berg, select storage files'),
+	('iceberg_manifests', $$'d.berg'$$, 'select table d.berg, select storage files'),
+	('iceberg_files', $$'d.berg', 'a = 1'$$, 'select table d.berg, select storage files'),
+	('refresh_table', $$'d.berg'$$, 'update table d.berg, select storage files'),
+
 	('iceberg_tables', NULL, 'select table d.ice'),
 	('INSERT iceberg_tables', $$VALUES ('hive', 'd', 'new', 'v1')$$, 'create database d'),
 	('UPDATE iceberg_tables', $$SET metadata_location = 'v3'$$, 'select table d.ice, update table d.ice'),
@@ -242,6 +248,22 @@ GRANT ALL ON catalog.foreign_t TO PUBLIC;
 UPDATE entries SET arguments = replace(arguments, '@parquet@', :'parquet');
 SET regress.lake = :'lake';
 
+-- An Iceberg table of one file.  The manifest is Avro: a header, and a block of one entry.
+\set berg `mkdir -m 777 :'lake'/_berg && echo :'lake'/_berg`
+SELECT lo_export(lo_from_bytea(0, contents), :'berg' || name)
+FROM (VALUES
+	('/manifest', 'Obj\001\002\026avro.schema\200\010'::bytea || rpad(
+		'{"type":"record","name":"e","fields":[{"field-id":2,"type":{"type":"record","name":"f","fields":['
+		'{"field-id":100,"type":"string"},{"field-id":101,"type":"string"},'
+		'{"field-id":102,"type":{"type":"record","name":"p","fields":[]}},'
+		'{"field-id":103,"type":"long"},{"field-id":104,"type":"long"}]}}]}', 512)::bytea ||
+		'\000-the sync marker\002\020\002f\006orc\002\002-the sync marker'::bytea),
+	('/metadata', format('{"format-version": 1, "location": "/berg", "partition-spec": [],
+		"schema": {"fields": [{"id": 1, "name": "a", "type": "int", "required": false}]},
+		"current-snapshot-id": 1,
+		"snapshots": [{"snapshot-id": 1, "timestamp-ms": 0, "manifests": ["%s/manifest"]}]}',
+		:'berg')::bytea)) files (name, contents) \g /dev/null
+
 -- One of every object.
 CREATE PROCEDURE create_fixture() LANGUAGE sql AS $$
 	SELECT create_catalog('spare'), create_database('empty'), create_database('d', '/d');
@@ -257,6 +279,7 @@ CREATE PROCEDURE create_fixture() LANGUAGE sql AS $$
 		   add_partition('d.cached', 'k=1'), cache_table('d.cached'), add_partition('d.cached', 'k=3');
 	SELECT create_table('d.gone', 'a int'), drop_table('d.gone');
 	SELECT register_table('d.ice', 'v1'), commit_table('d.ice', 'v1', 'v2');
+	SELECT register_table('d.berg', current_setting('regress.lake') || '/_berg/metadata');
 	SELECT create_view('d.v', 'SELECT 1', 'a int'),
 		   create_materialized_view('d.mv', 'SELECT 1', 'a int', '{d.t}');
 	SELECT create_function('d.f', 'a.B'), create_procedure('d.p', 'BEGIN END'),

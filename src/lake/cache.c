@@ -12,6 +12,8 @@
 
 #include "lake/cache.h"
 #include "lake/files.h"
+#include "lake/iceberg_read.h"
+#include "lake/iceberg_refresh.h"
 #include "lake/root.h"
 #include "model/access.h"
 #include "model/change.h"
@@ -185,7 +187,10 @@ catalog_refresh_table(CatalogName name)
 {
 	CatalogTable *table = catalog_table_to_update(name, CATALOG_CACHE_TABLE);
 
-	catalog_refresh_files(table, NIL);
+	if (catalog_is_iceberg_table(table))
+		catalog_iceberg_refresh(name, table);
+	else
+		catalog_refresh_files(table, NIL);
 }
 
 /* Returns how many tables had a directory listed again. */

@@ -1,6 +1,8 @@
 """Fixtures.  Each test gets its own database on the server that PGHOST names."""
 
+import tempfile
 import uuid
+from pathlib import Path
 
 import psycopg
 import pytest
@@ -32,6 +34,14 @@ def db(dbname):
 @pytest.fixture
 def query(db):
     return lambda statement, *values: db.execute(statement, values or None).fetchall()
+
+
+@pytest.fixture
+def readable_folder():
+    """Unlike tmp_path, one that the server can read when it runs as another user."""
+    with tempfile.TemporaryDirectory() as name:
+        Path(name).chmod(0o755)
+        yield Path(name)
 
 
 @pytest.fixture

@@ -250,7 +250,7 @@ SET regress.lake = :'lake';
 
 -- An Iceberg table of one file.  The manifest is Avro: a header, and a block of one entry.
 \set berg `mkdir -m 777 :'lake'/_berg && echo :'lake'/_berg`
-SELECT lo_export(lo_from_bytea(0, contents), :'berg' || name)
+CREATE TEMP TABLE berg_files AS SELECT name, lo_from_bytea(0, contents) AS object
 FROM (VALUES
 	('/manifest', 'Obj\001\002\026avro.schema\200\010'::bytea || rpad(
 		'{"type":"record","name":"e","fields":[{"field-id":2,"type":{"type":"record","name":"f","fields":['
@@ -262,7 +262,9 @@ FROM (VALUES
 		"schema": {"fields": [{"id": 1, "name": "a", "type": "int", "required": false}]},
 		"current-snapshot-id": 1,
 		"snapshots": [{"snapshot-id": 1, "timestamp-ms": 0, "manifests": ["%s/manifest"]}]}',
-		:'berg')::bytea)) files (name, contents) \g /dev/null
+		:'berg')::bytea)) files (name, contents);
+SELECT lo_export(object, :'berg' || name), lo_unlink(object) FROM berg_files \g /dev/null
+DROP TABLE berg_files;
 
 -- One of every object.
 CREATE PROCEDURE create_fixture() LANGUAGE sql AS $$

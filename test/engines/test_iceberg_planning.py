@@ -11,6 +11,7 @@ from clients import clicks, open_iceberg
 from pyiceberg import expressions as ex
 from pyiceberg import types
 from pyiceberg.conversions import to_bytes
+from pyiceberg.expressions.visitors import ResidualEvaluator
 from pyiceberg.manifest import DataFile, DataFileContent, FileFormat
 from pyiceberg.partitioning import partition_record_value
 from pyiceberg.schema import Schema
@@ -162,8 +163,10 @@ def random_filter(rng, depth):
 
 
 @pytest.mark.parametrize("version", [1, 2])
-def test_random_filters(catalog, query, version):
+def test_random_filters(catalog, query, version, monkeypatch):
     """Every file with a matching row is planned, and none that PyIceberg rules out."""
+    # PyIceberg's residuals, which choose no files, raise on a null partition value.
+    monkeypatch.setattr(ResidualEvaluator, "residual_for", lambda *_: ex.AlwaysTrue())
     rng = random.Random(version)
     fields = [
         types.NestedField(number, name, kind)

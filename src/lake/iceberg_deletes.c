@@ -67,16 +67,18 @@ partition_key(const CatalogIcebergSpec *spec, const CatalogManifestEntry *entry)
 		const CatalogType *type = spec->fields[i].type;
 		CatalogIcebergValue value;
 
-		if (!catalog_iceberg_decode_avro(type ? type : &stored_types[avro->type->kind], avro,
-										 &value))
+		if (!catalog_iceberg_decode_avro(type ? type : &stored_types[avro->type->kind],
+										 avro, &value))
 		{
 			appendStringInfoString(&key, "/null");
 			continue;
 		}
 
 		/* The two zeros compare equal, but are different partitions. */
-		if (avro->type->kind == CATALOG_AVRO_FLOAT || avro->type->kind == CATALOG_AVRO_DOUBLE)
-			appendStringInfoChar(&key, avro->real == 0 && signbit(avro->real) ? '-' : '+');
+		if (avro->type->kind == CATALOG_AVRO_FLOAT ||
+			avro->type->kind == CATALOG_AVRO_DOUBLE)
+			appendStringInfoChar(&key,
+								 avro->real == 0 && signbit(avro->real) ? '-' : '+');
 		appendStringInfo(&key, "/%zu:", value.bytes.length);
 		if (value.bytes.data != NULL)
 			appendBinaryStringInfo(&key, (const char *) value.bytes.data,
@@ -110,7 +112,8 @@ compare_bytes(Bytes a, Bytes b)
 static Bytes
 copy_bytes(Bytes bytes)
 {
-	return (Bytes){memcpy(palloc(bytes.length), bytes.data, bytes.length), bytes.length};
+	return (Bytes){memcpy(palloc(bytes.length), bytes.data, bytes.length),
+				   bytes.length};
 }
 
 /* Bounds are in UTF-8, whatever the server's encoding. */
@@ -182,7 +185,8 @@ applies(const CatalogDeleteFile *file, const CatalogManifestEntry *data, Bytes l
 
 /* A List of CatalogDeleteFile. */
 List *
-catalog_delete_index_find(const CatalogDeleteIndex *index, const CatalogIcebergSpec *spec,
+catalog_delete_index_find(const CatalogDeleteIndex *index,
+						  const CatalogIcebergSpec *spec,
 						  const CatalogManifestEntry *data)
 {
 	List *vectors = NIL;

@@ -96,9 +96,10 @@ static void
 require_usage(bool allowed, const CatalogIcebergField *field, const char *usage)
 {
 	if (!allowed)
-		ereport(ERROR, (errcode(ERRCODE_SYNTAX_ERROR),
-						errmsg("column \"%s\" of type %s cannot be used %s", field->name,
-							   catalog_type_to_string(field->type), usage)));
+		ereport(ERROR,
+				(errcode(ERRCODE_SYNTAX_ERROR),
+				 errmsg("column \"%s\" of type %s cannot be used %s", field->name,
+						catalog_type_to_string(field->type), usage)));
 }
 
 /* A number in units of the type's last digit, rounded up. */
@@ -150,9 +151,11 @@ ticks_of_field(const CatalogType *type, const char *field)
 	int64 ticks = catalog_iceberg_ticks_per_second(type);
 	int64 tick_nanos = CATALOG_NANOS_PER_SECOND / ticks;
 	int128 seconds = catalog_read_integer_field(field);
-	int64 nanos = catalog_read_integer_field(field + catalog_integer_field_length(*field));
+	int64 nanos =
+		catalog_read_integer_field(field + catalog_integer_field_length(*field));
 
-	return (Ceiling){.value.ordinal = seconds * ticks + (nanos + tick_nanos - 1) / tick_nanos,
+	return (Ceiling){.value.ordinal =
+						 seconds * ticks + (nanos + tick_nanos - 1) / tick_nanos,
 					 .is_exact = nanos % tick_nanos == 0};
 }
 
@@ -210,8 +213,8 @@ static CatalogCondition *
 bind_in(const CatalogIcebergField *field, const CatalogLiteral *literals, int count,
 		bool negated)
 {
-	CatalogCondition *in =
-		make_condition(negated ? CATALOG_CONDITION_NOT_IN : CATALOG_CONDITION_IN, field);
+	CatalogCondition *in = make_condition(
+		negated ? CATALOG_CONDITION_NOT_IN : CATALOG_CONDITION_IN, field);
 	bool lists_null = false;
 
 	in->values = palloc(count * sizeof(CatalogIcebergValue));
@@ -283,11 +286,12 @@ bind_like(const CatalogIcebergField *field, const CatalogLiteral *pattern, bool 
 	like = catalog_like_compile(pattern->text);
 	prefix.bytes = (Bytes){(const uint8 *) like->pattern, like->prefix_length};
 	if (like->shape == CATALOG_LIKE_CONSTANT)
-		return make_comparison(negated ? CATALOG_CONDITION_NOT_IN : CATALOG_CONDITION_IN,
-							   field, prefix);
+		return make_comparison(
+			negated ? CATALOG_CONDITION_NOT_IN : CATALOG_CONDITION_IN, field, prefix);
 	if (negated && like->shape == CATALOG_LIKE_GENERAL)
 		return make_condition(CATALOG_CONDITION_NOT_NULL, field);
-	return make_comparison(negated ? CATALOG_CONDITION_NOT_PREFIX : CATALOG_CONDITION_PREFIX,
+	return make_comparison(negated ? CATALOG_CONDITION_NOT_PREFIX
+								   : CATALOG_CONDITION_PREFIX,
 						   field, prefix);
 }
 
@@ -300,14 +304,16 @@ bind_leaf(const CatalogIcebergField *field, const CatalogPredicate *predicate,
 		case CATALOG_PREDICATE_IS_NULL:
 			if (negated)
 				return make_condition(CATALOG_CONDITION_NOT_NULL, field);
-			return field->required ? never() : make_condition(CATALOG_CONDITION_NULL, field);
+			return field->required ? never()
+								   : make_condition(CATALOG_CONDITION_NULL, field);
 		case CATALOG_PREDICATE_BOOLEAN_KEY:
 			require_usage(field->type->kind == CATALOG_TYPE_BOOLEAN, field,
 						  "as a condition");
 			return make_comparison(CATALOG_CONDITION_IN, field,
 								   (CatalogIcebergValue){.ordinal = !negated});
 		case CATALOG_PREDICATE_IN:
-			return bind_in(field, predicate->literals, predicate->literal_count, negated);
+			return bind_in(field, predicate->literals, predicate->literal_count,
+						   negated);
 		case CATALOG_PREDICATE_LESS:
 		case CATALOG_PREDICATE_GREATER:
 			return bind_inequality(field, predicate, negated);
@@ -347,7 +353,8 @@ bind_predicate(const CatalogIcebergSchema *schema, const CatalogPredicate *predi
 
 /* Without a predicate, TRUE.  The result points into both arguments. */
 CatalogCondition *
-catalog_iceberg_bind(const CatalogPredicate *predicate, const CatalogIcebergSchema *schema)
+catalog_iceberg_bind(const CatalogPredicate *predicate,
+					 const CatalogIcebergSchema *schema)
 {
 	return predicate ? bind_predicate(schema, predicate, false)
 					 : make_condition(CATALOG_CONDITION_ALL, NULL);

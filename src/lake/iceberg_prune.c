@@ -126,10 +126,12 @@ some_value_may_satisfy(const Span *span, const CatalogCondition *condition)
 			return upper_against(span, *value) >= 0;
 		case CATALOG_CONDITION_PREFIX:
 			return upper_against(span, *value) >= 0 &&
-				   (lower_against(span, *value) <= 0 || starts_with(span->lower, *value));
+				   (lower_against(span, *value) <= 0 ||
+					starts_with(span->lower, *value));
 		case CATALOG_CONDITION_NOT_PREFIX:
 			return !span->has_lower || !span->has_upper ||
-				   !starts_with(span->lower, *value) || !starts_with(span->upper, *value);
+				   !starts_with(span->lower, *value) ||
+				   !starts_with(span->upper, *value);
 		default:
 			return condition->kind == CATALOG_CONDITION_NOT_NULL;
 	}
@@ -199,9 +201,11 @@ span_of_summary(const Rows *rows, int position)
 	summary = list_nth(rows->manifest->summaries, position);
 
 	/* Bounds are left out when there are only nulls or NaNs; or else by mistake. */
-	span = (Span){.has_null = summary->contains_null, .has_nan = summary->may_contain_nan};
-	span.has_value = summary->lower.data != NULL || summary->upper.data != NULL ||
-					 !(span.has_null || (span.has_nan && catalog_iceberg_is_real(type)));
+	span =
+		(Span){.has_null = summary->contains_null, .has_nan = summary->may_contain_nan};
+	span.has_value =
+		summary->lower.data != NULL || summary->upper.data != NULL ||
+		!(span.has_null || (span.has_nan && catalog_iceberg_is_real(type)));
 	set_bounds(&span, type, summary->lower, summary->upper);
 	return span;
 }
@@ -247,7 +251,8 @@ undo_truncate(Span *span, const CatalogType *type, int32 width)
 	/* In Java, truncating the least integers wraps around, to no multiple. */
 	if (span->lower.ordinal % width != 0 || span->upper.ordinal % width != 0)
 		return false;
-	return !__builtin_add_overflow(span->upper.ordinal, width - 1, &span->upper.ordinal);
+	return !__builtin_add_overflow(span->upper.ordinal, width - 1,
+								   &span->upper.ordinal);
 }
 
 /* The ordinal at which a year, month, day or hour since 1970 starts. */
@@ -265,7 +270,8 @@ start_of_period(CatalogTransform transform, const CatalogType *type, int128 peri
 	}
 	if (transform != CATALOG_TRANSFORM_DAY)
 	{
-		int128 month = period * (transform == CATALOG_TRANSFORM_YEAR ? MONTHS_PER_YEAR : 1);
+		int128 month =
+			period * (transform == CATALOG_TRANSFORM_YEAR ? MONTHS_PER_YEAR : 1);
 		int since_first;
 
 		if (month < FIRST_MONTH || month > LAST_MONTH)
@@ -395,7 +401,8 @@ may_match(const Rows *rows, const CatalogCondition *condition)
 
 bool
 catalog_manifest_may_match(const CatalogCondition *condition,
-						   const CatalogIcebergSpec *spec, const CatalogManifest *manifest)
+						   const CatalogIcebergSpec *spec,
+						   const CatalogManifest *manifest)
 {
 	if (manifest->files[CATALOG_ENTRY_ADDED] == 0 &&
 		manifest->files[CATALOG_ENTRY_EXISTING] == 0)
@@ -404,7 +411,8 @@ catalog_manifest_may_match(const CatalogCondition *condition,
 }
 
 bool
-catalog_entry_may_match(const CatalogCondition *condition, const CatalogIcebergSpec *spec,
+catalog_entry_may_match(const CatalogCondition *condition,
+						const CatalogIcebergSpec *spec,
 						const CatalogManifestEntry *entry)
 {
 	return entry->status != CATALOG_ENTRY_DELETED &&

@@ -33,8 +33,9 @@ find_spec(Planner *planner, int32 id)
 		if (((CatalogIcebergSpec *) lfirst(cell))->id == id)
 			return lfirst(cell);
 	}
-	planner->specs = lappend(
-		planner->specs, catalog_iceberg_spec(planner->scan->metadata, planner->schema, id));
+	planner->specs =
+		lappend(planner->specs,
+				catalog_iceberg_spec(planner->scan->metadata, planner->schema, id));
 	return llast(planner->specs);
 }
 
@@ -52,7 +53,8 @@ plan_entry(const CatalogManifestEntry *entry, void *arg)
 		catalog_delete_index_add(planner->deletes, planner->spec, entry);
 	else
 	{
-		task.deletes = catalog_delete_index_find(planner->deletes, planner->spec, entry);
+		task.deletes =
+			catalog_delete_index_find(planner->deletes, planner->spec, entry);
 		planner->scan->visit(&task, planner->scan->arg);
 	}
 }
@@ -70,7 +72,8 @@ plan_manifests(Planner *planner, List *manifests, bool of_deletes)
 			continue;
 		planner->spec = find_spec(planner, manifest->spec_id);
 		if (catalog_manifest_may_match(planner->condition, planner->spec, manifest))
-			catalog_iceberg_read_entries(manifest, planner->scan->role, plan_entry, planner);
+			catalog_iceberg_read_entries(manifest, planner->scan->role, plan_entry,
+										 planner);
 	}
 }
 
@@ -81,10 +84,12 @@ catalog_iceberg_plan(const CatalogIcebergScan *scan)
 		catalog_iceberg_snapshot(scan->metadata, scan->snapshot_id);
 	Planner planner = {
 		.scan = scan,
-		.schema = catalog_iceberg_schema(
-			scan->metadata, scan->snapshot_id ? snapshot->schema_id : CATALOG_ICEBERG_ABSENT),
+		.schema = catalog_iceberg_schema(scan->metadata, scan->snapshot_id
+															 ? snapshot->schema_id
+															 : CATALOG_ICEBERG_ABSENT),
 		.deletes = catalog_delete_index(),
-		.progress = catalog_progress_start("planning", scan->metadata->location, "files"),
+		.progress =
+			catalog_progress_start("planning", scan->metadata->location, "files"),
 	};
 	List *manifests;
 

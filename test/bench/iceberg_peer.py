@@ -45,7 +45,9 @@ def data_file(folder, number):
         null_value_counts=dict.fromkeys(SCHEMA.field_ids, 0),
         nan_value_counts={},
         lower_bounds=bounds(number * ROWS, day, at, "/about", amount),
-        upper_bounds=bounds((number + 1) * ROWS - 1, day, at + 10**9, "/shop", amount + 99),
+        upper_bounds=bounds(
+            (number + 1) * ROWS - 1, day, at + 10**9, "/shop", amount + 99
+        ),
     )
 
 

@@ -81,7 +81,9 @@ def array(items):
 
 
 def by_column(key_id, value_type):
-    pair = record(f"k{key_id}", (key_id, "key", "int"), (key_id + 1, "value", value_type))
+    pair = record(
+        f"k{key_id}", (key_id, "key", "int"), (key_id + 1, "value", value_type)
+    )
     return array(pair)
 
 
@@ -111,7 +113,10 @@ def entry_schema(partition_types):
 
 
 SUMMARY = record(
-    "r508", (509, "has_null", "boolean"), (510, "lower", "bytes"), (511, "upper", "bytes")
+    "r508",
+    (509, "has_null", "boolean"),
+    (510, "lower", "bytes"),
+    (511, "upper", "bytes"),
 )
 MANIFEST_FILE = record(
     "manifest_file",
@@ -148,7 +153,12 @@ class Writer:
             file = {"format": "PARQUET", "rows": 1, "size": 1, "status": 1, **file}
             entries.append({**file, "file": {**file, "partition": partition}})
         path = self.avro(entry_schema(types), entries, {"partition-spec-id": str(spec)})
-        return {"path": str(path), "length": path.stat().st_size, "spec": spec, **listed}
+        return {
+            "path": str(path),
+            "length": path.stat().st_size,
+            "spec": spec,
+            **listed,
+        }
 
     def metadata(self, columns, manifests, specs=((),), version=2):
         """Columns are numbered from 1; a spec is pairs of a column and a transform."""
@@ -157,7 +167,10 @@ class Writer:
             for number, (name, kind) in enumerate(columns.items(), 1)
         ]
         specs = [
-            [{"source-id": c, "transform": t, "name": f"p{i}"} for i, (c, t) in enumerate(s)]
+            [
+                {"source-id": c, "transform": t, "name": f"p{i}"}
+                for i, (c, t) in enumerate(s)
+            ]
             for s in specs
         ]
         snapshot = {"snapshot-id": 2**63 - 1, "timestamp-ms": 1000}
@@ -174,5 +187,7 @@ class Writer:
         return document | {
             "current-schema-id": 0,
             "schemas": [{"schema-id": 0, "fields": fields}],
-            "partition-specs": [{"spec-id": i, "fields": s} for i, s in enumerate(specs)],
+            "partition-specs": [
+                {"spec-id": i, "fields": s} for i, s in enumerate(specs)
+            ],
         }

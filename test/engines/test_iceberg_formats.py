@@ -59,7 +59,9 @@ def test_codecs(writer, register, plan, codec):
 def test_version_1_gzipped_without_a_manifest_list(writer, register, plan, query):
     files = [{"path": "a", "partition": [1]}, {"path": "b", "partition": [2]}]
     manifest = writer.manifest(files, ["int"])
-    document = writer.metadata({"id": "int"}, [manifest], [[(1, "identity")]], version=1)
+    document = writer.metadata(
+        {"id": "int"}, [manifest], [[(1, "identity")]], version=1
+    )
     register(gzip.compress(json.dumps(document).encode()))
 
     assert plan("id = 2") == "b"
@@ -77,7 +79,13 @@ def test_deletes(writer, register, query):
         return {"path": path, "content": 1, "partition": [partition], **more}
 
     def equality(path, **more):
-        return {"path": path, "content": 2, "equality_ids": [2], "partition": [1], **more}
+        return {
+            "path": path,
+            "content": 2,
+            "equality_ids": [2],
+            "partition": [1],
+            **more,
+        }
 
     data = [
         {"path": "a", "partition": [1], "sequence": 1},
@@ -146,7 +154,9 @@ def test_deletes(writer, register, query):
 def test_bounds(writer, register, plan, query, kind, bound, shown, keeps, prunes):
     file = {"path": "a", "lower": {1: bound}, "upper": {1: bound}, "nans": {1: 0}}
     register(writer.metadata({"c": kind}, [writer.manifest([file])], version=3))
-    assert query("SELECT lower_bounds FROM catalog.iceberg_files('t')") == [({"c": shown},)]
+    assert query("SELECT lower_bounds FROM catalog.iceberg_files('t')") == [
+        ({"c": shown},)
+    ]
     assert (plan(keeps), plan(prunes)) == ("a", "")
 
 
@@ -166,7 +176,10 @@ def test_bounds(writer, register, plan, query, kind, bound, shown, keeps, prunes
 )
 def test_buckets(writer, register, plan, kind, literal, hashed):
     bucket = hashed & 0x7FFFFFFF
-    files = [{"path": "a", "partition": [bucket]}, {"path": "b", "partition": [bucket + 1]}]
+    files = [
+        {"path": "a", "partition": [bucket]},
+        {"path": "b", "partition": [bucket + 1]},
+    ]
     specs = [[(1, f"bucket[{2**31 - 1}]")]]
     register(writer.metadata({"c": kind}, [writer.manifest(files, ["int"])], specs))
     assert (plan(f"c = {literal}"), plan(f"c <> {literal}")) == ("a", "a b")
@@ -219,7 +232,9 @@ def test_bad_arguments(writer, register, plan, query):
 
 
 def test_paths_in_metadata_stay_beneath_a_root(writer, register, plan, tmp_path):
-    register(writer.metadata({"c": "int"}, [Writer(tmp_path).manifest([{"path": "a"}])]))
+    register(
+        writer.metadata({"c": "int"}, [Writer(tmp_path).manifest([{"path": "a"}])])
+    )
     assert_refused(plan, "42501")
 
 
@@ -246,7 +261,9 @@ def test_bad_avro(writer, register, plan):
         "too many values": container(array("null"), [(1, varint(2**62))]),
         "nested too deeply": container(endless, [(1, bytes(99))]),
         "end of data": container("bytes", [(1, varint(2**40))]),
-        "beyond the limit": container("int", [(1, deflate(bytes(65 << 20)))], "deflate"),
+        "beyond the limit": container(
+            "int", [(1, deflate(bytes(65 << 20)))], "deflate"
+        ),
         "damaged": container("int", [(1, b"\xff" * 9)], "snappy"),
         "codec": container("int", [], "xz"),
         "unknown type": container("what", []),

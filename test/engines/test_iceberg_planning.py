@@ -23,9 +23,15 @@ COLUMNS = {
     "n": (types.LongType(), lambda n: n - 50),
     "x": (types.DoubleType(), lambda n: n / 4 - 9),
     "price": (types.DecimalType(9, 2), lambda n: Decimal(n * 37 - 999).scaleb(-2)),
-    "s": (types.StringType(), lambda n: "".join("abcdefgh\xe9\u4e16"[int(d)] for d in str(n))),
+    "s": (
+        types.StringType(),
+        lambda n: "".join("abcdefgh\xe9\u4e16"[int(d)] for d in str(n)),
+    ),
     "d": (types.DateType(), lambda n: date(2023, 1, 1) + timedelta(days=9 * n)),
-    "ts": (types.TimestampType(), lambda n: datetime(2024, 2, 28) + timedelta(minutes=45 * n)),
+    "ts": (
+        types.TimestampType(),
+        lambda n: datetime(2024, 2, 28) + timedelta(minutes=45 * n),
+    ),
 }
 SPECS = [
     {},
@@ -111,7 +117,10 @@ def fill(table, rng):
             groups = {}
             for row in (random_row(rng, centres) for _ in range(6)):
                 groups.setdefault(partition_of(table, row), []).append(row)
-            with table.transaction() as tx, tx.update_snapshot().fast_append() as append:
+            with (
+                table.transaction() as tx,
+                tx.update_snapshot().fast_append() as append,
+            ):
                 for partition, rows in groups.items():
                     path = f"file-{len(contents)}"
                     contents[path] = rows
@@ -172,7 +181,9 @@ def test_random_filters(catalog, query, version, monkeypatch):
         types.NestedField(number, name, kind)
         for number, (name, (kind, _)) in enumerate(COLUMNS.items(), 1)
     ]
-    table = catalog.create_table("d.t", Schema(*fields), properties={"format-version": version})
+    table = catalog.create_table(
+        "d.t", Schema(*fields), properties={"format-version": version}
+    )
     contents = fill(table, rng)
 
     for _ in range(150):
@@ -201,7 +212,13 @@ def test_snapshots_manifests_and_time_travel(catalog, query):
         " extract(epoch FROM committed_at) * 1000 FROM catalog.iceberg_snapshots('d.t')"
     ) == [
         (first, None, "append", False, table.snapshots()[0].timestamp_ms),
-        (table.metadata.current_snapshot_id, first, "delete", True, table.snapshots()[1].timestamp_ms),
+        (
+            table.metadata.current_snapshot_id,
+            first,
+            "delete",
+            True,
+            table.snapshots()[1].timestamp_ms,
+        ),
     ]
     assert query(
         "SELECT manifest_path, existing_files, deleted_files"
@@ -242,7 +259,10 @@ def test_refresh_table_copies_the_schema(catalog, query):
     with table.update_schema() as update:
         update.update_column("id", types.LongType(), doc="the key")
         update.delete_column("to").delete_column("tags")
-    assert refreshed() == [("id", "bigint", False, "the key"), ("at", "timestamp_ntz", True, None)]
+    assert refreshed() == [
+        ("id", "bigint", False, "the key"),
+        ("at", "timestamp_ntz", True, None),
+    ]
 
     events = query("SELECT count(*) FROM catalog.events")
     refreshed()

@@ -13,7 +13,8 @@
 #include "model/access.h"
 
 #define USECS_PER_MSEC 1000
-#define UNIX_EPOCH_MSECS ((UNIX_EPOCH_JDATE - POSTGRES_EPOCH_JDATE) * (USECS_PER_DAY / USECS_PER_MSEC))
+#define UNIX_EPOCH_MSECS                                                               \
+	((UNIX_EPOCH_JDATE - POSTGRES_EPOCH_JDATE) * (USECS_PER_DAY / USECS_PER_MSEC))
 
 PG_FUNCTION_INFO_V1(catalog_sql_iceberg_metadata);
 PG_FUNCTION_INFO_V1(catalog_sql_iceberg_snapshots);
@@ -47,7 +48,8 @@ optional_column(int64 value)
 }
 
 static TimestampTz
-commit_time(const CatalogIcebergMetadata *metadata, const CatalogIcebergSnapshot *snapshot)
+commit_time(const CatalogIcebergMetadata *metadata,
+			const CatalogIcebergSnapshot *snapshot)
 {
 	TimestampTz time;
 
@@ -76,7 +78,8 @@ catalog_sql_iceberg_snapshots(PG_FUNCTION_ARGS)
 		CatalogIcebergSnapshot *snapshot = lfirst(cell);
 
 		CATALOG_RETURN_ROW(
-			fcinfo, catalog_arg_int8(snapshot->id), optional_column(snapshot->parent_id),
+			fcinfo, catalog_arg_int8(snapshot->id),
+			optional_column(snapshot->parent_id),
 			catalog_arg_int8(snapshot->sequence_number),
 			catalog_arg_time(commit_time(metadata, snapshot)),
 			catalog_arg_text(catalog_json_get_text(snapshot->summary, "operation")),
@@ -84,7 +87,8 @@ catalog_sql_iceberg_snapshots(PG_FUNCTION_ARGS)
 			snapshot->schema_id == CATALOG_ICEBERG_ABSENT
 				? catalog_arg_null(INT4OID)
 				: catalog_arg_int4(snapshot->schema_id),
-			catalog_arg_text(snapshot->manifest_list), catalog_arg_jsonb(snapshot->summary));
+			catalog_arg_text(snapshot->manifest_list),
+			catalog_arg_jsonb(snapshot->summary));
 	}
 	return (Datum) 0;
 }
@@ -103,19 +107,19 @@ catalog_sql_iceberg_manifests(PG_FUNCTION_ARGS)
 	{
 		CatalogManifest *manifest = lfirst(cell);
 
-		CATALOG_RETURN_ROW(fcinfo, catalog_arg_text(manifest->location),
-						   catalog_arg_text(manifest->holds_deletes ? "deletes" : "data"),
-						   catalog_arg_int8(manifest->length),
-						   catalog_arg_int4(manifest->spec_id),
-						   catalog_arg_int8(manifest->sequence_number),
-						   catalog_arg_int8(manifest->min_sequence_number),
-						   optional_column(manifest->added_snapshot_id),
-						   optional_column(manifest->files[CATALOG_ENTRY_ADDED]),
-						   optional_column(manifest->files[CATALOG_ENTRY_EXISTING]),
-						   optional_column(manifest->files[CATALOG_ENTRY_DELETED]),
-						   optional_column(manifest->rows[CATALOG_ENTRY_ADDED]),
-						   optional_column(manifest->rows[CATALOG_ENTRY_EXISTING]),
-						   optional_column(manifest->rows[CATALOG_ENTRY_DELETED]));
+		CATALOG_RETURN_ROW(
+			fcinfo, catalog_arg_text(manifest->location),
+			catalog_arg_text(manifest->holds_deletes ? "deletes" : "data"),
+			catalog_arg_int8(manifest->length), catalog_arg_int4(manifest->spec_id),
+			catalog_arg_int8(manifest->sequence_number),
+			catalog_arg_int8(manifest->min_sequence_number),
+			optional_column(manifest->added_snapshot_id),
+			optional_column(manifest->files[CATALOG_ENTRY_ADDED]),
+			optional_column(manifest->files[CATALOG_ENTRY_EXISTING]),
+			optional_column(manifest->files[CATALOG_ENTRY_DELETED]),
+			optional_column(manifest->rows[CATALOG_ENTRY_ADDED]),
+			optional_column(manifest->rows[CATALOG_ENTRY_EXISTING]),
+			optional_column(manifest->rows[CATALOG_ENTRY_DELETED]));
 	}
 	return (Datum) 0;
 }
@@ -168,15 +172,15 @@ return_task(const CatalogScanTask *task, void *fcinfo)
 {
 	const CatalogManifestEntry *file = task->file;
 
-	CATALOG_RETURN_ROW(fcinfo, catalog_arg_text(file->location),
-					   catalog_arg_jsonb(catalog_entry_partition(file, task->spec)),
-					   catalog_arg_int8(file->record_count), catalog_arg_int8(file->size),
-					   catalog_arg_jsonb(catalog_entry_bounds(file, task->schema, false)),
-					   catalog_arg_jsonb(catalog_entry_bounds(file, task->schema, true)),
-					   catalog_arg_jsonb(describe_deletes(task->deletes)),
-					   catalog_arg_text(file->format), catalog_arg_int4(task->spec->id),
-					   catalog_arg_int8(file->sequence_number),
-					   optional_column(file->snapshot_id));
+	CATALOG_RETURN_ROW(
+		fcinfo, catalog_arg_text(file->location),
+		catalog_arg_jsonb(catalog_entry_partition(file, task->spec)),
+		catalog_arg_int8(file->record_count), catalog_arg_int8(file->size),
+		catalog_arg_jsonb(catalog_entry_bounds(file, task->schema, false)),
+		catalog_arg_jsonb(catalog_entry_bounds(file, task->schema, true)),
+		catalog_arg_jsonb(describe_deletes(task->deletes)),
+		catalog_arg_text(file->format), catalog_arg_int4(task->spec->id),
+		catalog_arg_int8(file->sequence_number), optional_column(file->snapshot_id));
 }
 
 Datum

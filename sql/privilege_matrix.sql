@@ -107,7 +107,7 @@ INSERT INTO entries VALUES
 	('iceberg_snapshots', $$'d.berg'$$, 'select table d.berg, select storage files'),
 	('iceberg_manifests', $$'d.berg'$$, 'select table d.berg, select storage files'),
 	('iceberg_files', $$'d.berg', 'a = 1'$$, 'select table d.berg, select storage files'),
-	('refresh_table', $$'d.berg'$$, 'update table d.berg, select storage files'),
+	('refresh_table', $$'d.berg'$$, 'update table d.berg, alter table d.berg, select storage files'),
 
 	('iceberg_tables', NULL, 'select table d.ice'),
 	('INSERT iceberg_tables', $$VALUES ('hive', 'd', 'new', 'v1')$$, 'create database d'),

@@ -18,15 +18,12 @@ read_columns(const CatalogTable *table)
 	return catalog_iceberg_schema(metadata, CATALOG_ICEBERG_ABSENT)->columns;
 }
 
-/*
- * It takes what a commit takes, since whoever may commit decides the schema.  Storage
- * is read before the table is locked, and again only if a commit came in between.
- */
+/* Storage is read before the table is locked, and again only after a commit. */
 void
 catalog_iceberg_refresh(CatalogName name, const CatalogTable *unlocked)
 {
 	List *columns = read_columns(unlocked);
-	CatalogTable *table = catalog_table_open(name, CATALOG_COMMIT_TABLE, false);
+	CatalogTable *table = catalog_table_open(name, CATALOG_ALTER_TABLE, false);
 	CatalogTableDefinition *definition = catalog_table_definition(table);
 
 	if (!catalog_same_text(table->metadata_location, unlocked->metadata_location))

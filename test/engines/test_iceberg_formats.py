@@ -67,7 +67,8 @@ def test_version_1_gzipped_without_a_manifest_list(writer, register, plan, query
     assert plan("id = 2") == "b"
     assert query("SELECT catalog.iceberg_metadata('t')") == [(document,)]
     assert query(
-        "SELECT snapshot_id, parent_id, sequence_number FROM catalog.iceberg_snapshots('t')"
+        "SELECT snapshot_id, parent_id, sequence_number"
+        " FROM catalog.iceberg_snapshots('t')"
     ) == [(2**63 - 1, None, 0)]
     assert query(
         "SELECT size_bytes, added_files FROM catalog.iceberg_manifests('t')"
@@ -144,13 +145,31 @@ def test_deletes(writer, register, query):
         ("decimal(9, 2)", b"\xff\x6a", -1.5, "c = -1.50 AND c < 1e60", "c <= -1.501"),
         ("boolean", b"\1", True, "c", "NOT c"),
         ("time", int64(61 * 10**6), "00:01:01", "c = '0:1:1'", "c > '00:01:01'"),
-        ("timestamp", int32(1), "1970-01-02 00:00:00", "c = DATE '1970-01-02'", "c < '1970-01-02'"),
-        ("timestamptz", int64(0), "1970-01-01 00:00:00", "c = '1970-01-01 02:00+02'", "c >= '1970-01-01 00:00:00.0000001'"),
-        ("timestamp_ns", int64(-1), "1969-12-31 23:59:59.999999999", "c < '1970-01-01'", "c < '1969-12-31 23:59:59.999999999'"),
+        (
+            "timestamp",
+            int32(1),
+            "1970-01-02 00:00:00",
+            "c = DATE '1970-01-02'",
+            "c < '1970-01-02'",
+        ),
+        (
+            "timestamptz",
+            int64(0),
+            "1970-01-01 00:00:00",
+            "c = '1970-01-01 02:00+02'",
+            "c >= '1970-01-01 00:00:00.0000001'",
+        ),
+        (
+            "timestamp_ns",
+            int64(-1),
+            "1969-12-31 23:59:59.999999999",
+            "c < '1970-01-01'",
+            "c < '1969-12-31 23:59:59.999999999'",
+        ),
         ("binary", b"ab", "6162", "c = 'ab'", "c > 'ab'"),
         ("string", b"\xc3\xa9t", "\xe9t", "c LIKE '\xe9_'", "c NOT LIKE '\xe9%'"),
     ],
-)  # fmt: skip
+)
 def test_bounds(writer, register, plan, query, kind, bound, shown, keeps, prunes):
     file = {"path": "a", "lower": {1: bound}, "upper": {1: bound}, "nans": {1: 0}}
     register(writer.metadata({"c": kind}, [writer.manifest([file])], version=3))

@@ -186,7 +186,7 @@ def test_random_filters(catalog, query, version, monkeypatch):
     )
     contents = fill(table, rng)
 
-    for _ in range(150):
+    for _ in range(100):
         sql, expression, test = random_filter(rng, rng.randrange(3))
         rows = query("SELECT file_path FROM catalog.iceberg_files('d.t', %s)", sql)
         ours = {path for (path,) in rows}

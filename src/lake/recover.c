@@ -21,6 +21,7 @@
 #include "lake/recover_tree.h"
 #include "lake/root.h"
 #include "model/access.h"
+#include "model/file_work.h"
 #include "model/lock.h"
 #include "types/location.h"
 
@@ -307,6 +308,10 @@ carry_out(Plan *plan)
 
 	foreach(cell, planned)
 		((CatalogPartition *) lfirst(cell))->descriptor_id = table->descriptor_id;
+
+	/* The directory of a purged partition stays until its files have been deleted. */
+	catalog_work_require_none_for(table, planned);
+
 	result->added = NIL;
 	for (int done = 0; done < list_length(planned);
 		 done += CATALOG_PARTITIONS_PER_EVENT)

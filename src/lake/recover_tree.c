@@ -74,7 +74,7 @@ add_leaf(Walk *walk, List *list, const char *path, const char *problem)
 	MemoryContext previous = MemoryContextSwitchTo(walk->context);
 	CatalogLeaf *leaf = palloc(sizeof(CatalogLeaf));
 
-	*leaf = (CatalogLeaf){pstrdup(path), problem ? pstrdup(problem) : NULL};
+	*leaf = (CatalogLeaf){pstrdup(path), problem ? pstrdup(problem) : NULL, NULL};
 	list = lappend(list, leaf);
 	MemoryContextSwitchTo(previous);
 	return list;

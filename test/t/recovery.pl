@@ -140,6 +140,14 @@ is( sql(q{SELECT action, location FROM recover_partitions('odd', 'sync') WHERE r
 table('long', 'a string, b string', 'a=' . ':' x 200 . '/b=' . ':' x 200 . '/');
 like(recover('long'), qr/^skipped.*longer than 1024 bytes$/, 'a name past the limit is skipped');
 
+table('purged', 'd int', 'd=1/f');
+recover('purged');
+sql(q{SELECT alter_table('purged', external => false), drop_partition('purged', 'd=1', purge => true)});
+is(sqlstate($node, q{SELECT recover_partitions('purged')}),
+	'55000', 'files that await deletion are not recovered');
+sql('CALL run_maintenance()');
+is(recover('purged'), '', 'and then are gone');
+
 # Bad requests.
 sql(qq{
 	SELECT create_table('flat', 'c int', location => '$lake/flat');

@@ -193,7 +193,7 @@ extern ParquetSummary catalog_parquet_summary(const ParquetFooter *footer,
 extern double catalog_parquet_real(Bytes value);
 
 #define parquet_foreach_child(child, node)                                             \
-	for (const ParquetNode *child = (node) + 1; (child) < (node)->after;               \
+	for (const ParquetNode *(child) = (node) + 1; (child) < (node)->after;             \
 		 (child) = (child)->after)
 
 static inline const ParquetNode *

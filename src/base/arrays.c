@@ -9,6 +9,7 @@
 #include "utils/lsyscache.h"
 
 #include "base/arrays.h"
+#include "base/compat.h"
 
 /* "nulls" may be a null pointer. */
 ArrayType *
@@ -24,21 +25,52 @@ catalog_make_array(Datum *values, bool *nulls, int count, Oid type)
 							  by_value, alignment);
 }
 
-/* A null pointer among the strings becomes NULL. */
+/*
+ * A null pointer among the strings becomes NULL.  Listings call this for every
+ * row, so it lays the array out itself rather than copy each element twice.
+ */
 ArrayType *
 catalog_make_text_array(char *const *strings, int count)
 {
-	Datum *values = palloc(count * sizeof(Datum));
-	bool *nulls = palloc(count * sizeof(bool));
-	int lower_bound = 1;
+	bool any_null = false;
+	size_t data_bytes = 0;
+	size_t header_bytes;
+	ArrayType *array;
+	char *next;
 
+	if (count == 0)
+		return construct_empty_array(TEXTOID);
 	for (int i = 0; i < count; i++)
 	{
-		nulls[i] = strings[i] == NULL;
-		values[i] = nulls[i] ? (Datum) 0 : CStringGetTextDatum(strings[i]);
+		any_null |= strings[i] == NULL;
+		data_bytes += strings[i] ? INTALIGN(VARHDRSZ + strlen(strings[i])) : 0;
 	}
-	return construct_md_array(values, nulls, 1, &count, &lower_bound, TEXTOID, -1,
-							  false, TYPALIGN_INT);
+	header_bytes =
+		any_null ? ARR_OVERHEAD_WITHNULLS(1, count) : ARR_OVERHEAD_NONULLS(1);
+
+	array = palloc0(header_bytes + data_bytes);
+	SET_VARSIZE(array, header_bytes + data_bytes);
+	array->ndim = 1;
+	array->dataoffset = any_null ? (int32) header_bytes : 0;
+	array->elemtype = TEXTOID;
+	ARR_DIMS(array)[0] = count;
+	ARR_LBOUND(array)[0] = 1;
+
+	next = ARR_DATA_PTR(array);
+	for (int i = 0; i < count; i++)
+	{
+		size_t length;
+
+		if (strings[i] == NULL)
+			continue;
+		if (any_null)
+			ARR_NULLBITMAP(array)[i / BITS_PER_BYTE] |= 1 << (i % BITS_PER_BYTE);
+		length = strlen(strings[i]);
+		SET_VARSIZE(next, VARHDRSZ + length);
+		memcpy(next + VARHDRSZ, strings[i], length);
+		next += INTALIGN(VARHDRSZ + length);
+	}
+	return array;
 }
 
 /* Returns the number of elements. */

@@ -68,7 +68,8 @@ def test_only_what_the_metadata_reaches_is_purged(bucket, lake, purge):
 
 def test_files_outside_the_location_stay(bucket, lake, purge):
     filled(lake, "t", properties={"write.data.path": f"{bucket.location}/shared"})
-    shared = [key for key in bucket.keys() if key.startswith("shared/")]
+    before = bucket.keys()
+    shared = [key for key in before if key.startswith("shared/")]
     assert len(shared) == 2
 
     ((state, reason),) = purge("d.t")

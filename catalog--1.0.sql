@@ -727,6 +727,7 @@ CREATE TABLE catalog_internal.file_work (
 );
 CREATE INDEX ON catalog_internal.file_work (catalog_internal.location_key(location))
     WHERE finished_at IS NULL;
+CREATE INDEX ON catalog_internal.file_work (table_id) WHERE finished_at IS NULL AND kind = 'move';
 CREATE INDEX ON catalog_internal.file_work (table_name);
 CREATE INDEX ON catalog_internal.file_work (full_name);
 

@@ -239,23 +239,45 @@ purge_iceberg(const CatalogWork *work)
 	return what_was_left(&deletion);
 }
 
+/*
+ * An object store moves by copying, so an attempt that was cut short can leave a
+ * file at both ends.  Anything else at the target is a writer's, and newer.
+ */
+static bool
+would_overwrite(const CatalogFile *file, CatalogPath target)
+{
+	CatalogFile existing;
+
+	return catalog_file_stat(target, &existing) &&
+		   (catalog_store_is_local(target.store) || existing.size != file->size);
+}
+
 static const char *
 move_directory(const CatalogWork *work)
 {
 	CatalogPath from = open_for_writing(work, work->location);
 	CatalogPath to = open_for_writing(work, work->related_location);
 	Tree tree = read_tree(from);
+	bool may_collide = read_tree(to).files != NIL;
+	int64 left = 0;
 	ListCell *cell;
 
 	foreach(cell, tree.files)
 	{
-		const char *name = ((CatalogFile *) lfirst(cell))->name;
+		const CatalogFile *file = lfirst(cell);
+		CatalogPath target = catalog_path_child(to, file->name);
 
 		CHECK_FOR_INTERRUPTS();
-		catalog_file_move(catalog_path_child(from, name), catalog_path_child(to, name));
+		if (may_collide && would_overwrite(file, target))
+			left++;
+		else
+			catalog_file_move(catalog_path_child(from, file->name), target);
 	}
 	remove_directories(from, &tree);
-	return NULL;
+	if (left == 0)
+		return NULL;
+	return psprintf("Files left: %lld whose names are taken at the new location.",
+					(long long) left);
 }
 
 /* Each returns why it left files behind, or NULL if it left none. */
@@ -319,7 +341,9 @@ do_batch(const int64 *ids, int count)
 		ErrorData *error = NULL;
 
 		/* A move is never given up: its table's files would be stranded. */
-		if (work->objection == NULL)
+		if (catalog_work_follows_move(work))
+			catalog_work_postpone(work, "It waits for the table's move.");
+		else if (work->objection == NULL)
 			error = attempt(work);
 		else if (work->kind == CATALOG_WORK_MOVE)
 			catalog_work_postpone(work, work->objection);
@@ -390,11 +414,17 @@ catalog_move_table(CatalogName name, char *location, void (*commit)(void))
 {
 	CatalogTable *table = catalog_table_open(name, CATALOG_MOVE_TABLE, false);
 	char *full_name = table->object.full_name;
+	char *old_location = catalog_table_own_descriptor(table)->location;
 	int64 id = catalog_relocate_managed_table(table, location);
+	CatalogPath from =
+		catalog_path_open(old_location, catalog_acting_role(), CATALOG_UPDATE);
+	CatalogPath to = catalog_path_open(location, catalog_acting_role(), CATALOG_UPDATE);
+
+	/* Once the new location has committed, it is too late to find that out. */
+	catalog_file_check_move(from, to);
 
 	/* Files that were there already would become the table's. */
-	if (read_tree(catalog_path_open(location, catalog_acting_role(), CATALOG_UPDATE))
-			.files != NIL)
+	if (read_tree(to).files != NIL)
 		ereport(ERROR, (errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
 						errmsg("cannot move table \"%s\" to \"%s\", which holds files",
 							   full_name, location)));

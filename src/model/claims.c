@@ -30,7 +30,7 @@ typedef struct DoomedSet
 
 /* The reports are seen by the actor, who may not know of the claimant. */
 static const char *
-claim_by_another(const CatalogWork *work)
+claim_by_another(const CatalogWork *work, const char *location)
 {
 	CatalogRow *row = catalog_query_row(
 		CATALOG_SEE_LATEST,
@@ -56,9 +56,9 @@ claim_by_another(const CatalogWork *work)
 		"   AND catalog_internal.location_within(location, $1)"
 		"   AND catalog_internal.location_within($1, location))"
 		" LIMIT 1",
-		catalog_arg_text(work->location), catalog_arg_ancestors(work->location),
+		catalog_arg_text(location), catalog_arg_ancestors(location),
 		catalog_arg_id(work->table_id), catalog_arg_time(work->object_created_at),
-		catalog_arg_text(catalog_location_canonical(work->location)));
+		catalog_arg_text(catalog_location_canonical(location)));
 
 	return row ? catalog_next_text(row) : NULL;
 }
@@ -182,7 +182,10 @@ catalog_check_claims(List *works)
 	{
 		CatalogWork *work = lfirst(cell);
 
-		work->objection = claim_by_another(work);
+		work->objection = claim_by_another(work, work->location);
+		if (work->objection == NULL && work->kind == CATALOG_WORK_MOVE &&
+			claim_by_another(work, work->related_location) != NULL)
+			work->objection = "The new location is in use.";
 		if (work->objection == NULL && work->kind == CATALOG_WORK_DELETE_PARTITION)
 			partitions.items[partitions.count++] =
 				(Doomed){catalog_location_canonical(work->location), work};

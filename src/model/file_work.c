@@ -36,6 +36,9 @@
 	"SELECT id, table_id, kind, location, related_location, actor, requested_at,"      \
 	"  object_created_at FROM catalog_internal.file_work"
 
+#define PENDING_MOVES                                                                  \
+	" FROM catalog_internal.file_work WHERE finished_at IS NULL AND kind = 'move'"
+
 static const char *const kind_names[] = {
 	[CATALOG_WORK_DELETE_TABLE] = "delete_table",
 	[CATALOG_WORK_DELETE_PARTITION] = "delete_partition",
@@ -254,7 +257,7 @@ any_is_pending(void)
 	return *(bool *) pending.contents;
 }
 
-/* Is work pending at, above or beneath the location? */
+/* Is work pending at, above or beneath the location?  A move counts at both ends. */
 static bool
 is_pending_at(const char *location)
 {
@@ -262,7 +265,10 @@ is_pending_at(const char *location)
 		   catalog_query(
 			   CATALOG_SEE_LATEST,
 			   "SELECT FROM catalog_internal.file_work"
-			   " WHERE finished_at IS NULL AND " CATALOG_LOCATION_OVERLAPS " LIMIT 1",
+			   " WHERE finished_at IS NULL AND " CATALOG_LOCATION_OVERLAPS
+			   " UNION ALL SELECT" PENDING_MOVES
+			   "  AND (catalog_internal.location_within(related_location, $1)"
+			   "   OR catalog_internal.location_within($1, related_location)) LIMIT 1",
 			   catalog_arg_text(location), catalog_arg_ancestors(location)) != NIL;
 }
 
@@ -371,6 +377,16 @@ catalog_work_is_unfinished(int64 id)
 	return catalog_query(CATALOG_SEE_LATEST,
 						 "SELECT FROM catalog_internal.file_work WHERE id = $1",
 						 catalog_arg_id(id)) != NIL;
+}
+
+/* Has an earlier move yet to bring the table's files to where this work expects? */
+bool
+catalog_work_follows_move(const CatalogWork *work)
+{
+	return catalog_query(CATALOG_SEE_LATEST,
+						 "SELECT" PENDING_MOVES " AND table_id = $1 AND id < $2",
+						 catalog_arg_id(work->table_id),
+						 catalog_arg_id(work->id)) != NIL;
 }
 
 /* Locks and returns those of these intents that are pending and not another's. */

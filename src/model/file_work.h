@@ -45,6 +45,7 @@ extern void catalog_work_await_registrations(void);
 extern List *catalog_work_list(void);
 extern List *catalog_work_take(const int64 *ids, int count);
 extern bool catalog_work_is_unfinished(int64 id);
+extern bool catalog_work_follows_move(const CatalogWork *work);
 extern void catalog_work_finish(const CatalogWork *work, const char *left_because);
 extern void catalog_work_postpone(const CatalogWork *work, const char *error);
 extern bool catalog_cancel_file_work(int64 id);

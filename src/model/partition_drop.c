@@ -166,6 +166,9 @@ catalog_partitions_drop_unchanged(CatalogTable *table, List *partitions)
 	List *unchanged = NIL;
 	ListCell *cell;
 
+	/* A directory that seemed to be gone may only have yet to arrive. */
+	catalog_work_require_none_for(table, partitions);
+
 	foreach(cell, partitions)
 	{
 		CatalogPartition *partition = lfirst(cell);

@@ -292,6 +292,13 @@ catalog_relocate(const char *old_prefix, const char *new_prefix, bool dry_run)
 	catalog_location_check(old_prefix);
 	catalog_location_check(new_prefix);
 
+	/* Pending work would stay behind, without the claims that hold it in check. */
+	if (!dry_run)
+	{
+		catalog_work_require_none_at(old_prefix);
+		catalog_work_require_none_at(new_prefix);
+	}
+
 	/* Locking a database waits for those creating tables in it, so those come after. */
 	count = relocate_all(&relocation, candidate_namespaces(old_prefix));
 	return count + relocate_all(&relocation, candidate_tables(old_prefix));

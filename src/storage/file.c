@@ -222,13 +222,19 @@ catalog_file_write(CatalogPath path, const char *data, size_t length)
 }
 
 void
-catalog_file_move(CatalogPath from, CatalogPath to)
+catalog_file_check_move(CatalogPath from, CatalogPath to)
 {
 	if (driver_to_change(from) != driver_to_change(to))
 		ereport(ERROR,
 				(errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
 				 errmsg("cannot move \"%s\" to \"%s\"", from.location, to.location),
 				 errdetail("They are in different kinds of storage.")));
+}
+
+void
+catalog_file_move(CatalogPath from, CatalogPath to)
+{
+	catalog_file_check_move(from, to);
 	from.store->driver->move(from, to);
 }
 

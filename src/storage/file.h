@@ -72,6 +72,7 @@ extern StringInfo catalog_file_read_all(CatalogPath path, size_t max_bytes);
  * when they return.  On S3 only a file can be moved, not a directory.
  */
 extern void catalog_file_write(CatalogPath path, const char *data, size_t length);
+extern void catalog_file_check_move(CatalogPath from, CatalogPath to);
 extern void catalog_file_move(CatalogPath from, CatalogPath to);
 
 /* Removes a directory if it is empty, and returns whether it is gone. */

@@ -216,6 +216,44 @@ chmod 0755, "$lake/moved/k=1";
 maintain();
 is(files('moved') . '; ' . files('last'), 'no directory; k=1/f', 'and is completed later');
 
+is(sqlstate($node, qq{CALL move_table('m', '$lake/holder/sub')}),
+	'55000', 'no move into another table');
+sql(q{SELECT create_storage('bucket', 's3://bucket',
+	'{"endpoint": "http://127.0.0.1:1", "access_key_id": "a", "secret_access_key": "b"}')});
+is(sqlstate($node, q{CALL move_table('m', 's3://bucket/m')}),
+	'0A000', 'nor to another kind of storage');
+
+note 'While a move is pending';
+put(qw(slow/k=1/f slow/k=1/g slow/k=2/f));
+sql(qq{SELECT create_table('slow', 'c int', 'k int'), add_partitions('slow', '{k=1,k=2}');
+	BEGIN; CALL move_table('slow', '$lake/arrival'); COMMIT});
+put('arrival/k=1/f');
+is(sqlstate($node, $_->[0]), '55000', "there is no $_->[1]")
+  for [ qq{BEGIN; CALL move_table('slow', '$lake/further')}, 'second move' ],
+  [ qq{SELECT relocate('$lake/arrival', '$lake/further')}, 'relocation' ],
+  [ q{SELECT recover_partitions('slow', 'sync')}, 'recovery that drops' ],
+  [ qq{SELECT create_table('u', 'c int', location => '$lake/arrival/k=2')}, 'table at its end' ];
+sql(q{SELECT drop_partition('slow', 'k=2', purge => true)});
+chmod 0555, "$lake/slow/k=2";
+maintain();
+chmod 0755, "$lake/slow/k=2";
+maintain();
+is(files('arrival'), 'k=1/f k=1/g', 'a purge waits for the files to arrive');
+is(slurp_file("$lake/arrival/k=1/f"), 'arrival/k=1/f', 'a newer file is not overwritten');
+like(work('slow'), qr/^skipped\|Files left: 1 whose names/, 'and the older one is reported');
+
+put(qw(one/f two/g));
+sql(q{SELECT create_table('one', 'c int'), create_table('two', 'c int')});
+my $mover = $node->background_psql('postgres');
+$mover->query_safe(
+	qq{SET client_min_messages = warning; BEGIN; CALL move_table('one', '$lake/both')});
+sql(qq{BEGIN; CALL move_table('two', '$lake/both'); COMMIT});
+$mover->query_safe('COMMIT');
+$mover->quit;
+maintain();
+is(files('both'), 'no directory', 'moves that raced for one location do not mix their files');
+sql(q{SELECT cancel_file_work(id) FROM file_work WHERE state = 'pending'});
+
 note 'A crash in the middle';
 
 # Kills the server once the statement has begun to empty the table's directory, and

@@ -97,8 +97,11 @@ open_for_writing(const CatalogWork *work, const char *location)
 }
 
 static void
-delete_unless_newer(Deletion *deletion, CatalogPath path, TimestampTz modified_at)
+delete_unless_newer(Deletion *deletion, CatalogPath path, const CatalogFile *file)
 {
+	/* Engines write a file elsewhere, and rename it into place when they commit. */
+	TimestampTz modified_at = Max(file->modified_at, file->renamed_at);
+
 	/* Amazon gives whole seconds, rounded down. */
 	if (modified_at % USECS_PER_SEC == 0)
 		modified_at += USECS_PER_SEC;
@@ -154,8 +157,7 @@ delete_directory(const CatalogWork *work)
 		CatalogFile *file = lfirst(cell);
 
 		CHECK_FOR_INTERRUPTS();
-		delete_unless_newer(&deletion, catalog_path_child(top, file->name),
-							file->modified_at);
+		delete_unless_newer(&deletion, catalog_path_child(top, file->name), file);
 	}
 	remove_directories(top, &tree);
 	if (work->kind == CATALOG_WORK_DELETE_PARTITION && work->related_location != NULL)
@@ -177,7 +179,7 @@ delete_iceberg_file(const char *location, void *arg)
 	}
 	path = open_for_writing(deletion->work, location);
 	if (catalog_file_stat(path, &file) && !file.is_directory)
-		delete_unless_newer(deletion, path, file.modified_at);
+		delete_unless_newer(deletion, path, &file);
 }
 
 /*

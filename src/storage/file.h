@@ -31,6 +31,7 @@ typedef struct CatalogFile
 	bool is_directory;
 	int64 size;
 	TimestampTz modified_at;
+	TimestampTz renamed_at; /* or later; 0 where files cannot be renamed */
 } CatalogFile;
 
 /* Returns whether to look inside, if it is given a directory. */

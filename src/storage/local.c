@@ -144,6 +144,8 @@ describe(CatalogFile *file, const struct stat *status)
 	file->size = file->is_directory ? 0 : status->st_size;
 	file->modified_at =
 		time_t_to_timestamptz(status->st_mtim.tv_sec) + status->st_mtim.tv_nsec / 1000;
+	file->renamed_at =
+		time_t_to_timestamptz(status->st_ctim.tv_sec) + status->st_ctim.tv_nsec / 1000;
 }
 
 static void walk_directory(Walk *walk, int fd, int depth);

@@ -39,6 +39,7 @@ stat_object(CatalogPath path, const char *verb, CatalogFile *file)
 		catalog_s3_malformed(request);
 	file->size = response->content_length;
 	file->modified_at = response->modified_at;
+	file->renamed_at = 0;
 	return true;
 }
 

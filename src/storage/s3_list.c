@@ -305,7 +305,7 @@ visit_entry(Lister *lister, Scan *scan, const Entry *entry)
 	/* A key that ends in a slash only marks a directory. */
 	if (*rest != '\0' && !listing->directories_only)
 		(void) visit(lister,
-					 &(CatalogFile){name, false, entry->size, entry->modified_at});
+					 &(CatalogFile){name, false, entry->size, entry->modified_at, 0});
 }
 
 /* How much of the key names an entry of the scan's directory, with its slash if any. */

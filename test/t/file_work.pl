@@ -21,7 +21,9 @@ sub maintain { return sql('CALL run_maintenance()'); }
 
 sub put
 {
-	for my $name (@_)
+	my @names = @_;
+
+	for my $name (@names)
 	{
 		make_path(dirname("$lake/$name"));
 		append_to_file("$lake/$name", $name);
@@ -43,7 +45,9 @@ sub files
 
 sub work
 {
-	return sql("SELECT state, reason FROM file_work WHERE table_name = '@_' ORDER BY id");
+	my $table = shift;
+
+	return sql("SELECT state, reason FROM file_work WHERE table_name = '$table' ORDER BY id");
 }
 
 make_path($lake);
@@ -164,12 +168,13 @@ maintain();
 is(files('again'), 'no directory', 'and so does a dropped table');
 
 note 'Engines write first, and register later';
-put('late/old');
+put(qw(late/old staged));
 sql(q{SELECT create_table('late', 'c int'), drop_table('late', purge => true)});
 put('late/new');
+rename("$lake/staged", "$lake/late/renamed") or BAIL_OUT("rename: $!");
 maintain();
-is(files('late'), 'new', 'a file newer than the purge is spared');
-like(work('late'), qr/^skipped\|Files left: 1 newer/, 'and reported');
+is(files('late'), 'new renamed', 'a file that came after the purge is spared');
+like(work('late'), qr/^skipped\|Files left: 2 newer/, 'and reported');
 
 put('raced/f');
 sql(q{SELECT create_table('raced', 'c int')});
@@ -238,7 +243,9 @@ chmod 0555, "$lake/slow/k=2";
 maintain();
 chmod 0755, "$lake/slow/k=2";
 maintain();
-is(files('arrival'), 'k=1/f k=1/g', 'a purge waits for the files to arrive');
+is(files('arrival'), 'k=1/f k=1/g k=2/f', 'every file arrives');
+like(work('slow'), qr/^skipped\|Files left: 1 newer/m,
+	'a purge waits for that, and reports what arrived after it was asked for');
 is(slurp_file("$lake/arrival/k=1/f"), 'arrival/k=1/f', 'a newer file is not overwritten');
 like(work('slow'), qr/^skipped\|Files left: 1 whose names/, 'and the older one is reported');
 

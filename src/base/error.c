@@ -1,10 +1,49 @@
 /*
  * error.c
- *		Replacing one error by another, and saying what an error is about.
+ *		Surviving an error, replacing one by another, and saying what an
+ *		error is about.
  */
 #include "postgres.h"
 
+#include "access/xact.h"
+#include "utils/resowner.h"
+
 #include "base/error.h"
+
+/*
+ * Does the work in a subtransaction.  Returns NULL, or the error that undid it.
+ * A request to cancel is not the work's fault, and is passed on.  The work runs
+ * in the caller's memory context, so what it allocates is there either way.
+ */
+ErrorData *
+catalog_try(void (*work)(void *arg), void *arg)
+{
+	MemoryContext context = CurrentMemoryContext;
+	ResourceOwner owner = CurrentResourceOwner;
+	ErrorData *volatile error = NULL;
+
+	BeginInternalSubTransaction(NULL);
+	MemoryContextSwitchTo(context);
+	PG_TRY();
+	{
+		work(arg);
+		ReleaseCurrentSubTransaction();
+	}
+	PG_CATCH();
+	{
+		MemoryContextSwitchTo(context);
+		error = CopyErrorData();
+		FlushErrorState();
+		RollbackAndReleaseCurrentSubTransaction();
+	}
+	PG_END_TRY();
+	MemoryContextSwitchTo(context);
+	CurrentResourceOwner = owner;
+
+	if (error != NULL && error->sqlerrcode == ERRCODE_QUERY_CANCELED)
+		ReThrowError(error);
+	return error;
+}
 
 /*
  * For use in PG_CATCH: rethrows the error unless it has this SQLSTATE.  Nothing

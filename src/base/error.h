@@ -1,6 +1,7 @@
 /*
  * error.h
- *		Replacing one error by another, and saying what an error is about.
+ *		Surviving an error, replacing one by another, and saying what an
+ *		error is about.
  */
 #ifndef CATALOG_ERROR_H
 #define CATALOG_ERROR_H
@@ -17,6 +18,7 @@ extern void catalog_subject_begin(CatalogSubject *subject, const char *noun,
 								  const char *name);
 extern void catalog_subject_end(const CatalogSubject *subject);
 
+extern ErrorData *catalog_try(void (*work)(void *arg), void *arg);
 extern ErrorData *catalog_catch_error(MemoryContext context, int sqlerrcode);
 
 #endif /* CATALOG_ERROR_H */

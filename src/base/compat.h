@@ -28,6 +28,12 @@
 #define catalog_decode_datetime(...) DecodeDateTime(__VA_ARGS__)
 #endif
 
+#if PG_VERSION_NUM >= 160000
+#define catalog_can_set_role(member, role) member_can_set_role(member, role)
+#else
+#define catalog_can_set_role(member, role) is_member_of_role(member, role)
+#endif
+
 /* The role whose privileges the executor checked on a target relation. */
 #if PG_VERSION_NUM >= 160000
 #define catalog_result_rel_role(info, estate) ExecGetResultRelCheckAsUser(info, estate)

@@ -41,13 +41,6 @@ typedef struct Holding
 
 static CatalogCache holdings = {.relation = "grants", .depends_on_roles = true};
 
-/* The role whose privileges count. */
-Oid
-catalog_acting_role(void)
-{
-	return GetUserId();
-}
-
 /* Does the member hold whatever the grantee does? */
 bool
 catalog_role_includes(Oid member, Oid grantee)

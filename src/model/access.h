@@ -5,9 +5,9 @@
 #ifndef CATALOG_ACCESS_H
 #define CATALOG_ACCESS_H
 
+#include "model/identity.h"
 #include "model/object.h"
 
-extern Oid catalog_acting_role(void);
 extern bool catalog_is_administrator(Oid role);
 extern bool catalog_role_includes(Oid member, Oid grantee);
 extern int catalog_privileges(Oid role, const CatalogObject *object);

@@ -48,7 +48,8 @@ catalog_event_insert(const CatalogChange *change)
 		{"database_name", catalog_arg_text(object->name.database)},
 		{"table_name", catalog_arg_text(table_name)},
 		{"actor", catalog_arg_text(catalog_actor())},
-		{"payload", catalog_arg_jsonb(change->payload)});
+		{"payload", catalog_arg_jsonb(change->payload)},
+		{"claimed_user", catalog_arg_text(catalog_claimed_user())});
 }
 
 /*
@@ -179,7 +180,8 @@ catalog_read_events(int64 after, int64 max_rows, CatalogEventVisitor visit, void
 		rows = catalog_query(
 			CATALOG_SEE_LATEST,
 			"SELECT catalog_id, database_id, object_id, event_id, transaction_id, event_time,"
-			"  event_type, catalog_name, database_name, table_name, actor, payload"
+			"  event_type, catalog_name, database_name, table_name, actor, payload,"
+			"  claimed_user"
 			" FROM catalog_internal.events WHERE event_id > $1 ORDER BY event_id LIMIT $2",
 			catalog_arg_int8(after), catalog_arg_int8(EVENTS_PER_READ));
 		count = list_length(rows);

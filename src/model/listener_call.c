@@ -253,6 +253,8 @@ describe(const CatalogChange *change, bool before)
 															 : NULL);
 	catalog_json_put_text(json, "full_name", object->full_name);
 	catalog_json_put_text(json, "actor", catalog_actor());
+	if (catalog_claimed_user() != NULL)
+		catalog_json_put_text(json, "claimed_user", catalog_claimed_user());
 	catalog_json_put_jsonb(json, "payload", change->payload);
 	return catalog_json_finish(json);
 }

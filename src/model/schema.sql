@@ -170,6 +170,7 @@ CREATE TABLE catalog_internal.events (
     table_name      text COLLATE "C",
     actor           text NOT NULL,
     payload         jsonb NOT NULL,
+    claimed_user    text,
     PRIMARY KEY (event_id, write_order)
 );
 CREATE SEQUENCE catalog_internal.event_order;

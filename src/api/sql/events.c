@@ -12,6 +12,7 @@
 #include "model/listener.h"
 
 #define DEFAULT_MAX_EVENTS 1000
+#define PAYLOAD_COLUMN 8
 
 PG_FUNCTION_INFO_V1(catalog_sql_read_events);
 PG_FUNCTION_INFO_V1(catalog_sql_publish_events);
@@ -26,7 +27,7 @@ static void
 return_event(CatalogRow *event, void *arg)
 {
 	ReturnSetInfo *result = arg;
-	Datum *payload = &event->values[event->next + result->setDesc->natts - 1];
+	Datum *payload = &event->values[event->next + PAYLOAD_COLUMN];
 
 	*payload = JsonbPGetDatum(DatumGetJsonbP(*payload));
 	tuplestore_putvalues(result->setResult, result->setDesc,

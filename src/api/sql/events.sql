@@ -12,11 +12,11 @@ WHERE catalog_internal.may_see_event(catalog_id, database_id, object_id);
 -- be beneath them: the planner flattens a UNION ALL even in a security_barrier view.
 CREATE VIEW catalog.events AS
 SELECT event_id, transaction_id, event_time, event_type,
-       catalog_name, database_name, table_name, actor, payload
+       catalog_name, database_name, table_name, actor, payload, claimed_user
 FROM catalog_internal.visible_events WHERE event_id > 0
 UNION ALL
 SELECT NULL, transaction_id, event_time, event_type,
-       catalog_name, database_name, table_name, actor, payload
+       catalog_name, database_name, table_name, actor, payload, claimed_user
 FROM catalog_internal.visible_events WHERE event_id = 0;
 COMMENT ON VIEW catalog.events IS 'the log of changes; event_id is null until an event is published';
 
@@ -34,7 +34,8 @@ GRANT SELECT ON catalog.events, catalog.listeners TO PUBLIC;
 
 CREATE FUNCTION catalog.read_events(after bigint, max_rows bigint = 1000)
 RETURNS TABLE (event_id bigint, transaction_id bigint, event_time timestamptz, event_type text,
-               catalog_name text, database_name text, table_name text, actor text, payload jsonb)
+               catalog_name text, database_name text, table_name text, actor text, payload jsonb,
+               claimed_user text)
 AS 'MODULE_PATHNAME', 'catalog_sql_read_events' LANGUAGE c;
 COMMENT ON FUNCTION catalog.read_events IS 'the events after an id, each exactly once and in order';
 

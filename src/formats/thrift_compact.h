@@ -5,7 +5,7 @@
 #ifndef CATALOG_THRIFT_COMPACT_H
 #define CATALOG_THRIFT_COMPACT_H
 
-#include "base/bytes.h"
+#include "formats/thrift.h"
 
 typedef enum ThriftKind
 {
@@ -27,12 +27,6 @@ typedef uint32_t ThriftPresence;
 #define THRIFT_BIT(id) ((ThriftPresence) 1 << (id))
 #define THRIFT_HAS(record, id) (((record)->present & THRIFT_BIT(id)) != 0)
 
-typedef struct ThriftList
-{
-	void *items;
-	int count;
-} ThriftList;
-
 typedef struct ThriftField
 {
 	int id;
@@ -48,9 +42,6 @@ typedef struct ThriftStruct
 	ThriftPresence required;
 	const ThriftField *fields;
 } ThriftStruct;
-
-/* Returns zeroed memory, which is for the caller to free; never NULL. */
-typedef void *(*ThriftAllocator)(size_t size);
 
 /* Returns NULL, or a constant phrase that says what is wrong with the input. */
 extern const char *catalog_thrift_read_compact(Bytes input, const ThriftStruct *type,

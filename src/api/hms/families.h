@@ -1,0 +1,5 @@
+/*
+ * families.h
+ *		Every family of methods, for a file that defines HMS_FAMILY() to include.
+ */
+HMS_FAMILY(catalog_hms_catalog_methods)

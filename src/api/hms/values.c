@@ -1,0 +1,174 @@
+/*
+ * values.c
+ *		Converting the protocol's plain values to the model's, and back.
+ */
+#include "postgres.h"
+
+#include "mb/pg_wchar.h"
+#include "utils/timestamp.h"
+
+#include "api/hms/hms.h"
+#include "base/json.h"
+#include "base/settings.h"
+#include "base/text.h"
+
+static void *
+allocate(size_t size)
+{
+	return palloc0(size);
+}
+
+/* Refuses a NUL, and bytes that are not UTF-8. */
+static char *
+to_text(Bytes utf8)
+{
+	const char *given = (const char *) utf8.data;
+	char *text = pg_any_to_server(given, (int) utf8.length, PG_UTF8);
+
+	return text == given ? pnstrdup(given, utf8.length) : text;
+}
+
+ThriftReader
+catalog_hms_reader(Bytes input)
+{
+	return catalog_thrift_reader(input, allocate, to_text);
+}
+
+static void *
+resize(void *data, size_t size)
+{
+	return data ? repalloc(data, size) : palloc(size);
+}
+
+static const char *
+to_utf8(const char *text)
+{
+	return pg_server_to_any(text, (int) strlen(text), PG_UTF8);
+}
+
+/* Its buffer stays in the memory context that is current at the first write. */
+ThriftWriter
+catalog_hms_writer(void)
+{
+	return (ThriftWriter){.resize = resize,
+						  .to_utf8 = GetDatabaseEncoding() == PG_UTF8 ? NULL : to_utf8};
+}
+
+/* Reads a struct into "result", which must be zeroed. */
+void
+catalog_hms_read(ThriftReader *reader, const ThriftMember *members, void *result)
+{
+	if (catalog_thrift_read_members(reader, members, result))
+		return;
+	if (reader->missing != NULL)
+		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+						errmsg("required field \"%s\" is missing", reader->missing)));
+	ereport(ERROR, (errcode(ERRCODE_INVALID_BINARY_REPRESENTATION),
+					errmsg("malformed Thrift message: %s", reader->in.error)));
+}
+
+/*
+ * Settles the catalog.  Where a call has no field for one, Hive 3 puts it before
+ * the database: "@cat#db", with nothing after it for null and "!" for "".
+ */
+CatalogName
+catalog_hms_split_name(CatalogName given)
+{
+	char *end =
+		given.database && given.database[0] == '@' ? strchr(given.database, '#') : NULL;
+
+	if (end != NULL)
+	{
+		given.catalog = pnstrdup(given.database + 1, end - given.database - 1);
+		given.database = end[1] == '\0' ? NULL : strcmp(end, "#!") == 0 ? "" : end + 1;
+	}
+	if (given.catalog == NULL || given.catalog[0] == '\0')
+		given.catalog = pstrdup(catalog_default_catalog);
+	return given;
+}
+
+/* The name that a call gives, which must have this many parts. */
+CatalogName
+catalog_hms_name(CatalogName given, CatalogDepth depth)
+{
+	CatalogName name = catalog_hms_split_name(given);
+
+	if (depth < CATALOG_DEPTH_OBJECT)
+		name.object = NULL;
+	if (depth < CATALOG_DEPTH_DATABASE)
+		name.database = NULL;
+	if ((depth >= CATALOG_DEPTH_DATABASE && name.database == NULL) ||
+		(depth >= CATALOG_DEPTH_OBJECT && name.object == NULL))
+		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+						errmsg("the name of the %s is missing",
+							   name.database ? "object" : "database")));
+	return name;
+}
+
+/* Hive counts seconds since 1970, in 32 bits. */
+int32
+catalog_hms_time(TimestampTz time)
+{
+	return (int32) timestamptz_to_time_t(time);
+}
+
+List *
+catalog_hms_texts(ThriftList list)
+{
+	List *texts = NIL;
+
+	for (int i = 0; i < list.count; i++)
+		texts = lappend(texts, ((char **) list.items)[i]);
+	return texts;
+}
+
+ThriftList
+catalog_hms_text_list(List *texts)
+{
+	char **items = palloc_array(char *, list_length(texts));
+
+	for (int i = 0; i < list_length(texts); i++)
+		items[i] = list_nth(texts, i);
+	return (ThriftList){items, list_length(texts)};
+}
+
+/* In a map of texts.  As in Java, the last of equal keys counts. */
+char *
+catalog_hms_lookup(ThriftMap map, const char *key)
+{
+	for (int i = map.count - 1; i >= 0; i--)
+	{
+		if (strcmp(((char **) map.keys)[i], key) == 0)
+			return ((char **) map.values)[i];
+	}
+	return NULL;
+}
+
+Jsonb *
+catalog_hms_properties(ThriftMap map)
+{
+	CatalogJson *json = catalog_json_start();
+
+	for (int i = 0; i < map.count; i++)
+		catalog_json_put_text(json, ((char **) map.keys)[i], ((char **) map.values)[i]);
+	return catalog_json_finish(json);
+}
+
+/* A null pointer gives an empty map. */
+ThriftMap
+catalog_hms_parameters(Jsonb *properties)
+{
+	List *members = properties ? catalog_json_members(&properties->root) : NIL;
+	int count = list_length(members);
+	char **keys = palloc_array(char *, count);
+	char **values = palloc_array(char *, count);
+
+	for (int i = 0; i < count; i++)
+	{
+		CatalogJsonMember *member = list_nth(members, i);
+
+		keys[i] = member->key;
+		values[i] = catalog_json_scalar_text(&member->value);
+	}
+	return (ThriftMap){keys, values, count};
+}

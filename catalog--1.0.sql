@@ -1922,3 +1922,10 @@ CREATE FUNCTION catalog.show_create_table(name text)
 RETURNS text
 AS 'MODULE_PATHNAME', 'catalog_sql_show_create_table' LANGUAGE c STABLE;
 COMMENT ON FUNCTION catalog.show_create_table IS 'the DDL of a Hive table or a view, for Spark or for execute';
+
+-- The Hive Metastore's protocol
+
+CREATE FUNCTION catalog.serve_thrift(request bytea, role text, claimed_user text = NULL)
+RETURNS SETOF bytea
+AS 'MODULE_PATHNAME', 'catalog_sql_serve_thrift' LANGUAGE c ROWS 2;
+COMMENT ON FUNCTION catalog.serve_thrift IS 'answer one call of the Hive Metastore''s protocol; for catalog-gateway';

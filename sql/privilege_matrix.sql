@@ -220,6 +220,8 @@ INSERT INTO entries VALUES
 	('drop_listener', $$'on_t'$$, 'own table d.t'),
 	('drop_listener', $$'on_all'$$, 'administrator'),
 
+	('serve_thrift', $$'\x80010001000000016d0000000000', current_user$$, 'nothing'),
+
 	('show_create_table', $$'d.t'$$, 'select table d.t'),
 	('execute', $$'DESCRIBE EXTENDED d.t'$$, 'select table d.t'),
 	('execute', $$'SHOW PARTITIONS d.t'$$, 'select table d.t'),

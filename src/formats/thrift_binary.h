@@ -199,7 +199,8 @@ typedef struct ThriftWriter
 	const char *(*to_utf8)(const char *text); /* NULL if text is that already */
 } ThriftWriter;
 
-extern void catalog_thrift_write_raw(ThriftWriter *out, const void *data, size_t length);
+extern void catalog_thrift_write_raw(ThriftWriter *out, const void *data,
+									 size_t length);
 extern void catalog_thrift_write_int(ThriftWriter *out, ThriftWire wire, int64_t value);
 extern void catalog_thrift_write_text(ThriftWriter *out, const char *text);
 extern void catalog_thrift_write_field(ThriftWriter *out, ThriftWire wire, int id);

@@ -20,7 +20,8 @@ static void read_value(ThriftReader *reader, const ThriftType *type, void *resul
 static void skip_value(ThriftReader *reader, ThriftWire wire);
 
 ThriftReader
-catalog_thrift_reader(Bytes input, ThriftAllocator allocate, char *(*to_text)(Bytes utf8))
+catalog_thrift_reader(Bytes input, ThriftAllocator allocate,
+					  char *(*to_text)(Bytes utf8))
 {
 	size_t memory = MAX_MEMORY;
 

@@ -87,7 +87,8 @@ write_collection(ThriftWriter *out, const ThriftType *type, const char *keys,
 	{
 		if (type->key != NULL)
 			catalog_thrift_write_value(out, type->key, keys + i * type->key->size);
-		catalog_thrift_write_value(out, type->element, values + i * type->element->size);
+		catalog_thrift_write_value(out, type->element,
+								   values + i * type->element->size);
 	}
 }
 

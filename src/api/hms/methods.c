@@ -32,7 +32,8 @@ static HTAB *
 index_methods(void)
 {
 	HASHCTL control = {.keysize = NAME_SIZE, .entrysize = sizeof(MethodEntry)};
-	HTAB *index = hash_create("catalog methods", 256, &control, HASH_ELEM | HASH_STRINGS);
+	HTAB *index =
+		hash_create("catalog methods", 256, &control, HASH_ELEM | HASH_STRINGS);
 
 	for (size_t i = 0; i < lengthof(families); i++)
 	{

@@ -13,9 +13,9 @@
 
 #include "funcapi.h"
 #include "libpq/pqformat.h"
-#include "utils/builtins.h"
 
 #include "api/hms/hms.h"
+#include "base/arguments.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "model/file_work.h"
@@ -64,7 +64,8 @@ answer(Exchange *exchange)
 	call->out.length = 0;
 	catalog_spool_init(&call->spool);
 
-	call->method = catalog_hms_find_method(call->message.name, &exchange->arguments_size);
+	call->method =
+		catalog_hms_find_method(call->message.name, &exchange->arguments_size);
 	if (call->message.kind != THRIFT_CALL)
 		catalog_thrift_write_failure(&call->out, &call->message,
 									 THRIFT_INVALID_MESSAGE_TYPE,
@@ -76,21 +77,13 @@ answer(Exchange *exchange)
 	catalog_spool_rewind(&call->spool);
 }
 
-static char *
-optional_text(FunctionCallInfo fcinfo, int n)
-{
-	return PG_ARGISNULL(n) ? NULL : text_to_cstring(PG_GETARG_TEXT_PP(n));
-}
-
 static Exchange *
 start_exchange(FunctionCallInfo fcinfo)
 {
 	Exchange *exchange = palloc0(sizeof(Exchange));
 	bytea *request;
 
-	if (PG_ARGISNULL(0))
-		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-						errmsg("argument \"request\" cannot be NULL")));
+	catalog_require_argument(fcinfo, 0);
 	request = PG_GETARG_BYTEA_PP(0);
 	if (VARSIZE_ANY_EXHDR(request) > CATALOG_MAX_REQUEST_BYTES)
 		ereport(ERROR, (errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
@@ -100,8 +93,8 @@ start_exchange(FunctionCallInfo fcinfo)
 	exchange->reader = catalog_hms_reader(
 		(Bytes){(const uint8 *) VARDATA_ANY(request), VARSIZE_ANY_EXHDR(request)});
 
-	catalog_act_as(optional_text(fcinfo, 1), NULL);
-	catalog_set_claimed_user(optional_text(fcinfo, 2));
+	catalog_act_as(catalog_optional_text(fcinfo, 1), NULL);
+	catalog_set_claimed_user(catalog_optional_text(fcinfo, 2));
 	answer(exchange);
 	catalog_act_as_caller();
 	return exchange;
@@ -110,7 +103,7 @@ start_exchange(FunctionCallInfo fcinfo)
 static bytea *
 header(const HmsCall *call)
 {
-	List *work = catalog_work_recorded();
+	List *work = NIL;
 	StringInfoData buffer;
 	ListCell *cell;
 
@@ -126,7 +119,8 @@ static bytea *
 next_piece(Exchange *exchange)
 {
 	HmsCall *call = &exchange->call;
-	size_t length = Min(call->spool.length + call->out.length - exchange->sent, PIECE_BYTES);
+	size_t length =
+		Min(call->spool.length + call->out.length - exchange->sent, PIECE_BYTES);
 	bytea *piece = palloc(VARHDRSZ + length);
 	size_t spooled = catalog_spool_read(&call->spool, VARDATA(piece), length);
 
@@ -150,7 +144,8 @@ abandon(Datum arg)
 Datum
 catalog_sql_serve_thrift(PG_FUNCTION_ARGS)
 {
-	FuncCallContext *rows = SRF_IS_FIRSTCALL() ? SRF_FIRSTCALL_INIT() : SRF_PERCALL_SETUP();
+	FuncCallContext *rows =
+		SRF_IS_FIRSTCALL() ? SRF_FIRSTCALL_INIT() : SRF_PERCALL_SETUP();
 	ExprContext *econtext = ((ReturnSetInfo *) fcinfo->resultinfo)->econtext;
 	Exchange *exchange = rows->user_fctx;
 	bytea *piece;

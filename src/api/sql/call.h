@@ -1,6 +1,7 @@
 /*
  * call.h
- *		Reading the arguments of SQL functions, and returning their rows.
+ *		The arguments of SQL functions that name the catalog's things, and
+ *		returning their rows.
  */
 #ifndef CATALOG_CALL_H
 #define CATALOG_CALL_H
@@ -8,24 +9,12 @@
 #include "fmgr.h"
 #include "funcapi.h"
 
+#include "base/arguments.h"
 #include "model/partition.h"
 
-extern char *catalog_argument_name(FunctionCallInfo fcinfo, int n);
 extern void catalog_check_create_flags(bool or_replace, bool if_not_exists);
-
-/* No function that writes is STRICT, so each says which arguments it needs. */
-extern void catalog_require_argument(FunctionCallInfo fcinfo, int n);
-extern char *catalog_required_text(FunctionCallInfo fcinfo, int n);
-extern Jsonb *catalog_required_jsonb(FunctionCallInfo fcinfo, int n);
-extern List *catalog_required_texts(FunctionCallInfo fcinfo, int n);
 extern CatalogName catalog_required_name(FunctionCallInfo fcinfo, int n,
 										 CatalogDepth depth);
-
-/* For these, NULL is the same as leaving the argument out. */
-extern char *catalog_optional_text(FunctionCallInfo fcinfo, int n);
-extern Jsonb *catalog_optional_jsonb(FunctionCallInfo fcinfo, int n);
-extern List *catalog_optional_texts(FunctionCallInfo fcinfo, int n);
-extern bool catalog_optional_flag(FunctionCallInfo fcinfo, int n);
 extern CatalogFilter *catalog_filter_argument(FunctionCallInfo fcinfo, int n,
 											  CatalogTable *table);
 

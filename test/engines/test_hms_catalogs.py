@@ -1,0 +1,64 @@
+"""Catalogs over Thrift, and what every method shares."""
+
+import pytest
+from hive_metastore import ttypes as hive
+from metastore import over_sql
+from thrift.Thrift import TApplicationException
+
+
+def create(client, name, **fields):
+    client.create_catalog(hive.CreateCatalogRequest(hive.Catalog(name, **fields)))
+
+
+def get(client, name):
+    return client.get_catalog(hive.GetCatalogRequest(name)).catalog
+
+
+def test_life_of_a_catalog(db, query):
+    client = over_sql(db)
+    assert client.get_catalogs().names == ["hive"]
+    assert get(client, "hive").name == "hive"
+
+    create(client, "Lake", description="né 🦆", locationUri="s3://lake")
+    assert client.get_catalogs().names == ["hive", "lake"]
+    assert get(client, "LAKE") == hive.Catalog("lake", "né 🦆", "s3://lake")
+    assert query("SELECT full_name, location FROM catalog.databases") == [
+        ("Lake.default", "s3://lake")
+    ]
+
+    moved = hive.Catalog("lake", None, "s3://moved")
+    client.alter_catalog(hive.AlterCatalogRequest("lake", moved))
+    assert get(client, "lake") == moved
+
+    client.drop_catalog(hive.DropCatalogRequest("lake"))
+    assert query("SELECT * FROM catalog.catalogs") == []
+
+
+def test_errors_become_the_declared_exceptions(db, query):
+    client = over_sql(db)
+    create(client, "lake", locationUri="s3://lake")
+    query("SELECT catalog.create_database('lake.d')")
+
+    with pytest.raises(hive.AlreadyExistsException, match='"LAKE" already exists'):
+        create(client, "LAKE")
+    with pytest.raises(hive.InvalidObjectException, match='"name" is missing'):
+        create(client, None)
+    with pytest.raises(hive.InvalidObjectException, match="0x00"):
+        create(client, "a\0b")
+    with pytest.raises(hive.NoSuchObjectException):
+        get(client, "missing")
+    with pytest.raises(hive.InvalidOperationException, match="cannot be renamed"):
+        client.alter_catalog(hive.AlterCatalogRequest("lake", hive.Catalog("other")))
+    with pytest.raises(hive.InvalidOperationException, match="not empty"):
+        client.drop_catalog(hive.DropCatalogRequest("lake"))
+
+    # The drop had already removed "default" when it failed.
+    assert query("SELECT count(*) FROM catalog.databases") == [(2,)]
+
+
+def test_unknown_method(db):
+    client = over_sql(db)
+    with pytest.raises(TApplicationException, match="'get_master_keys'") as caught:
+        client.get_master_keys()
+    assert caught.value.type == TApplicationException.UNKNOWN_METHOD
+    assert client.get_catalogs().names == ["hive"]

@@ -123,6 +123,7 @@ catalog_cache_table(CatalogName name)
 	enabled = catalog_listings_enable(table);
 	filler.lister = catalog_lister_create(table, enabled);
 	filler.only_missing = !enabled;
+	catalog_listings_prune(table);
 	catalog_directories_visit(table, NULL, fill, &filler);
 	catalog_listings_end(table, enabled);
 	return enabled || filler.count > 0;

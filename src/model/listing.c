@@ -178,6 +178,18 @@ catalog_listings_clear(const CatalogTable *table)
 					catalog_arg_id(table->object.id));
 }
 
+/* Removes the listings of partitions that are gone, which nothing reads any more. */
+void
+catalog_listings_prune(const CatalogTable *table)
+{
+	if (table->keys != NIL)
+		catalog_query_bulk(
+			CATALOG_SEE_CURRENT,
+			"DELETE FROM catalog_internal.listings l WHERE table_id = $1 AND NOT EXISTS"
+			" (SELECT FROM catalog_internal.partitions WHERE table_id = $1 AND key = l.key)",
+			catalog_arg_id(table->object.id));
+}
+
 /* The partition must be as it was read before its directory was listed. */
 void
 catalog_listing_write(CatalogTable *table, CatalogPartition *partition,

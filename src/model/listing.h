@@ -33,6 +33,7 @@ extern CatalogTable *catalog_table_to_update(CatalogName name, CatalogAction act
 extern bool catalog_listings_enable(const CatalogTable *table);
 extern bool catalog_listings_begin(const CatalogTable *table);
 extern void catalog_listings_clear(const CatalogTable *table);
+extern void catalog_listings_prune(const CatalogTable *table);
 extern void catalog_listing_write(CatalogTable *table, CatalogPartition *partition,
 								  const CatalogDirectory *directory);
 extern void catalog_listings_end(const CatalogTable *table, bool enabled);

@@ -119,6 +119,10 @@ $refresher->();
 is(listed() . ' ' . cached(), 'anbwc anc', 'a listing that a writer overtook does not count');
 
 # Dropping and clearing.
+is( sql(q{
+		BEGIN; SELECT drop_partition('t', 'd=0'), cache_table('t') \g /dev/null
+		SELECT count(*) FROM catalog_internal.listings WHERE location LIKE '%/t/d=0'; ROLLBACK}),
+	0, 'cache_table removes the listings of dropped partitions');
 sql(q{SELECT drop_table('t')});
 is(cached(), '', 'a dropped table shows no files');
 is(sql(q{SELECT clear_cache(), clear_cache(); SELECT is_cached('flat')}),

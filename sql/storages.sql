@@ -53,6 +53,7 @@ SELECT pg_temp.refusal('s3://lake', options) FROM unnest(ARRAY[
 	'{"endpoint": "http://hunter1:hunter2@127.0.0.1"}', '{"endpoint": "file:///hunter2"}',
 	'{"endpoint": "http://127.0.0.1/hunter2"}', '{"region": "hunter2/"}',
 	'{"path_style": "hunter2"}', '{"timeout": 0}', '{"profile": "hunter2"}',
+	'{"endpoint": "http://127.0.0.1", "path_style": false}', '{"ca_file": "hunter2"}',
 	'{"credentials_file": "hunter2"}', '{"credentials_file": "/regress_lake/missing"}',
 	'{"credentials_file": "/keys", "access_key_id": "hunter1"}']::jsonb[]) options;
 

@@ -14,6 +14,7 @@
 
 #include "miscadmin.h"
 
+#include "base/progress.h"
 #include "base/text.h"
 #include "lake/cache.h"
 #include "lake/files.h"
@@ -296,6 +297,8 @@ carry_out(Plan *plan)
 {
 	CatalogRecovery *result = &plan->result;
 	List *planned = result->added;
+	CatalogProgress progress = catalog_progress_start(
+		"recovering", result->table->object.full_name, "partitions");
 	CatalogTable *table;
 	ListCell *cell;
 
@@ -317,7 +320,10 @@ carry_out(Plan *plan)
 		 done += CATALOG_PARTITIONS_PER_EVENT)
 	{
 		if (done > 0)
+		{
+			catalog_progress_advance(&progress, CATALOG_PARTITIONS_PER_EVENT);
 			catalog_table_require_unchanged(table);
+		}
 		result->added = list_concat(
 			result->added,
 			catalog_partitions_add(table, catalog_partitions_slice(planned, done), NULL,

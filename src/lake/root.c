@@ -61,6 +61,8 @@ check_root(const char *canonical, Jsonb *options)
 		require_server_files("a local storage root", true);
 	if (catalog_json_get_text(options, "credentials_file") != NULL)
 		require_server_files("the option \"credentials_file\"", false);
+	if (catalog_json_get_text(options, "ca_file") != NULL)
+		require_server_files("the option \"ca_file\"", false);
 	catalog_store_check(store);
 }
 

@@ -103,7 +103,8 @@ static Jsonb *
 shown_options(Jsonb *options)
 {
 	static const char *const harmless[] = {"endpoint", "region",		   "path_style",
-										   "timeout",  "credentials_file", "profile"};
+										   "timeout",  "credentials_file", "profile",
+										   "ca_file"};
 	CatalogJson *json = catalog_json_start();
 
 	for (size_t i = 0; i < lengthof(harmless); i++)

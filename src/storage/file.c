@@ -244,6 +244,30 @@ catalog_file_delete(CatalogPath path)
 	return driver_to_change(path)->remove_file(path);
 }
 
+void
+catalog_files_delete(CatalogPath directory, List *names)
+{
+	const CatalogDriver *driver = driver_of(directory);
+	MemoryContext scratch = AllocSetContextCreate(CurrentMemoryContext, "catalog paths",
+												  ALLOCSET_DEFAULT_SIZES);
+	MemoryContext previous = MemoryContextSwitchTo(scratch);
+	ListCell *cell;
+
+	foreach(cell, names)
+	{
+		CatalogPath path = catalog_path_child(directory, lfirst(cell));
+
+		(void) driver_to_change(path);
+		if (driver->remove_files == NULL)
+			(void) driver->remove_file(path);
+		MemoryContextReset(scratch);
+	}
+	MemoryContextSwitchTo(previous);
+	MemoryContextDelete(scratch);
+	if (driver->remove_files != NULL)
+		driver->remove_files(directory, names);
+}
+
 /* A root stays, even when it is empty. */
 bool
 catalog_directory_remove(CatalogPath path)

@@ -10,6 +10,7 @@
 
 #include "datatype/timestamp.h"
 #include "lib/stringinfo.h"
+#include "nodes/pg_list.h"
 #include "utils/jsonb.h"
 
 #include "base/compat.h"
@@ -32,6 +33,7 @@ typedef struct CatalogFile
 	int64 size;
 	TimestampTz modified_at;
 	TimestampTz renamed_at; /* or later; 0 where files cannot be renamed */
+	bool is_implied;		/* a directory that will go with the last thing in it */
 } CatalogFile;
 
 /* Returns whether to look inside, if it is given a directory. */
@@ -64,15 +66,23 @@ extern bool catalog_file_list(CatalogPath directory, const CatalogListing *listi
 extern bool catalog_file_stat(CatalogPath path, CatalogFile *file);
 extern bool catalog_file_delete(CatalogPath path);
 
+/* Deletes those that exist of a List of names relative to the directory. */
+extern void catalog_files_delete(CatalogPath directory, List *names);
+
 /* A file that is missing or too short is an error, as is one over max_bytes. */
 extern char *catalog_file_read(CatalogPath path, int64 offset, size_t length);
 extern StringInfo catalog_file_read_all(CatalogPath path, size_t max_bytes);
 
 /*
- * Both create missing parents, replace a file that is in the way, and are durable
- * when they return.  On S3 only a file can be moved, not a directory.
+ * Creates a file and its missing parents, whole or not at all, and is durable when it
+ * returns.  A file that is there already stays as it is, and is an error.
  */
 extern void catalog_file_write(CatalogPath path, const char *data, size_t length);
+
+/*
+ * Creates missing parents, replaces a file that is in the way, and is durable when it
+ * returns.  On S3 only a file can be moved, not a directory.
+ */
 extern void catalog_file_check_move(CatalogPath from, CatalogPath to);
 extern void catalog_file_move(CatalogPath from, CatalogPath to);
 

@@ -136,6 +136,12 @@ start_transfer(Transfer *transfer, CatalogHttp *http)
 		curl_easy_setopt(curl, CURLOPT_PROXY, "") != CURLE_OK ||
 		curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request->method) != CURLE_OK)
 		out_of_memory();
+	if (request->ca_file != NULL)
+	{
+		if (curl_easy_setopt(curl, CURLOPT_CAINFO, request->ca_file) != CURLE_OK)
+			out_of_memory();
+		curl_easy_setopt(curl, CURLOPT_CAPATH, NULL);
+	}
 	curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
 	curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L);
 	curl_easy_setopt(curl, CURLOPT_FILETIME, 1L);

@@ -15,7 +15,8 @@ typedef struct CatalogHttpRequest
 {
 	const char *method;
 	const char *url;
-	List *headers; /* each "name:value" */
+	const char *ca_file; /* whom to trust; NULL for the system's choice */
+	List *headers;		 /* each "name:value" */
 	const char *body;
 	size_t body_length;
 	size_t max_bytes; /* of the body of a successful response */

@@ -13,13 +13,6 @@
 #define PART_BYTES (INT64CONST(64) << 20)
 #define MAX_PARTS 10000
 
-/* Was it sent, and answered with this status? */
-static bool
-answered(const CatalogHttpResponse *response, long status)
-{
-	return response->failure == NULL && response->status == status;
-}
-
 static CatalogHttpResponse *
 perform(CatalogS3Request *request)
 {
@@ -33,7 +26,7 @@ stat_object(CatalogPath path, const char *verb, CatalogFile *file)
 	CatalogS3Request *request = catalog_s3_request("HEAD", verb, path);
 	CatalogHttpResponse *response = catalog_s3_send(request);
 
-	if (answered(response, 404))
+	if (catalog_s3_answered(response, 404))
 		return false;
 	if (catalog_s3_require_success(request)->content_length < 0)
 		catalog_s3_malformed(request);
@@ -73,7 +66,7 @@ s3_read(CatalogPath path, int64 offset, char *buffer, size_t length)
 	request->headers = list_make1(psprintf("range:bytes=" INT64_FORMAT "-" INT64_FORMAT,
 										   offset, offset + (int64) length - 1));
 	response = catalog_s3_send(request);
-	if (answered(response, 416))
+	if (catalog_s3_answered(response, 416))
 		return 0;
 
 	/* Any other status means that the server ignored the range. */
@@ -96,6 +89,15 @@ s3_read_all(CatalogPath path, size_t max_bytes, size_t *length)
 	return response->body;
 }
 
+static bool
+holds(CatalogPath path, const char *data, size_t length)
+{
+	size_t found_length;
+	const char *found = s3_read_all(path, length, &found_length);
+
+	return found != NULL && found_length == length && memcmp(found, data, length) == 0;
+}
+
 static void
 s3_write(CatalogPath path, const char *data, size_t length)
 {
@@ -104,7 +106,13 @@ s3_write(CatalogPath path, const char *data, size_t length)
 	if (length > 0)
 		request->http.request.body = data;
 	request->http.request.body_length = length;
-	(void) perform(request);
+	request->headers = list_make1("if-none-match:*");
+
+	/* What is in the way may be our own, from an attempt whose answer was lost. */
+	if (!catalog_s3_answered(catalog_s3_send(request), 412))
+		(void) catalog_s3_require_success(request);
+	else if (request->attempts == 1 || !holds(path, data, length))
+		catalog_storage_failed("write", path.location, strerror(EEXIST));
 }
 
 static CatalogS3Request *
@@ -186,7 +194,7 @@ copy_in_parts(CatalogPath from, CatalogPath to, int64 size)
 		char *tag = catalog_xml_next(&xml, "ETag");
 
 		/* The parts of an unfinished upload are invisible, but are paid for. */
-		if (tag == NULL || !answered(&part->http.response, 200))
+		if (tag == NULL || !catalog_s3_answered(&part->http.response, 200))
 		{
 			(void) catalog_s3_send(upload_request("DELETE", to, upload));
 			(void) catalog_s3_require_success(part);
@@ -279,4 +287,5 @@ const CatalogDriver catalog_s3_driver = {
 	.move = s3_move,
 	.remove_file = s3_remove_file,
 	.remove_directory = s3_remove_directory,
+	.remove_files = catalog_s3_remove_files,
 };

@@ -22,6 +22,7 @@ typedef struct CatalogS3Config
 	char *bucket;
 	char *region;
 	char *endpoint; /* scheme and host, without the bucket */
+	char *ca_file;	/* NULL for the system's certificates */
 	bool path_style;
 	int timeout;
 	CatalogS3Credentials credentials;
@@ -37,6 +38,7 @@ typedef struct CatalogS3Request
 	/* The caller sets the method, body, max_bytes, and headers in lower case. */
 	CatalogHttp http;
 	List *headers;
+	int attempts;
 } CatalogS3Request;
 
 /* s3_config.c */
@@ -55,12 +57,17 @@ extern void catalog_s3_add_parameter(CatalogS3Request *request, const char *name
 									 const char *value);
 extern void catalog_s3_send_all(List *requests);
 extern CatalogHttpResponse *catalog_s3_send(CatalogS3Request *request);
+extern bool catalog_s3_answered(const CatalogHttpResponse *response, long status);
 extern CatalogHttpResponse *catalog_s3_require_success(CatalogS3Request *request);
 pg_noreturn extern void catalog_s3_malformed(const CatalogS3Request *request);
 
 /* s3_xml.c */
 extern char *catalog_xml_next(const char **cursor, const char *name);
 extern char *catalog_xml_text(const char *xml, const char *name);
+extern void catalog_xml_append_text(StringInfo xml, const char *str);
+
+/* s3_delete.c */
+extern void catalog_s3_remove_files(CatalogPath directory, List *names);
 
 /* s3_list.c */
 extern bool catalog_s3_list(CatalogPath directory, const CatalogListing *listing);

@@ -23,11 +23,17 @@
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyz0123456789.-_"
 
-static const char *const option_names[] = {"endpoint",		"region",
-										   "path_style",	"timeout",
-										   "access_key_id", "secret_access_key",
-										   "session_token", "credentials_file",
-										   "profile",		NULL};
+static const char *const option_names[] = {"endpoint",
+										   "region",
+										   "path_style",
+										   "timeout",
+										   "access_key_id",
+										   "secret_access_key",
+										   "session_token",
+										   "credentials_file",
+										   "profile",
+										   "ca_file",
+										   NULL};
 
 pg_noreturn static void
 invalid_option(const char *name, const char *detail)
@@ -169,6 +175,14 @@ checked_endpoint(const char *option)
 	return endpoint;
 }
 
+static bool
+is_address(const char *endpoint)
+{
+	const char *host = strchr(endpoint, '/') + 2;
+
+	return *host == '[' || consists_of(host, "0123456789.:");
+}
+
 CatalogS3Config
 catalog_s3_config(const CatalogStore *store)
 {
@@ -199,6 +213,13 @@ catalog_s3_config(const CatalogStore *store)
 	config.path_style = endpoint != NULL || strpbrk(config.bucket, "._") != NULL;
 	if (path_style != NULL && !parse_bool(path_style, &config.path_style))
 		invalid_option("path_style", "It must be true or false.");
+	if (!config.path_style && is_address(config.endpoint))
+		invalid_option("path_style",
+					   "It must be true if the endpoint is an IP address.");
+
+	config.ca_file = catalog_json_get_text(store->options, "ca_file");
+	if (config.ca_file != NULL && !is_absolute_path(config.ca_file))
+		invalid_option("ca_file", "It must be an absolute path.");
 
 	if (timeout != NULL && (!catalog_parse_count(timeout, &seconds) || seconds < 1 ||
 							seconds > MAX_TIMEOUT))

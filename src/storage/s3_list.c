@@ -288,7 +288,8 @@ visit_entry(Lister *lister, Scan *scan, const Entry *entry)
 		if (strncmp(key, scan->last, length) == 0)
 			continue;
 		if (!visit(lister, &(CatalogFile){.name = pnstrdup(name, slash - name),
-										  .is_directory = true}) ||
+										  .is_directory = true,
+										  .is_implied = *rest != '\0'}) ||
 			depth == listing->max_depth)
 		{
 			scan->passed = pnstrdup(key, length);
@@ -304,8 +305,9 @@ visit_entry(Lister *lister, Scan *scan, const Entry *entry)
 
 	/* A key that ends in a slash only marks a directory. */
 	if (*rest != '\0' && !listing->directories_only)
-		(void) visit(lister,
-					 &(CatalogFile){name, false, entry->size, entry->modified_at, 0});
+		(void) visit(lister, &(CatalogFile){.name = name,
+											.size = entry->size,
+											.modified_at = entry->modified_at});
 }
 
 /* How much of the key names an entry of the scan's directory, with its slash if any. */

@@ -45,7 +45,7 @@ catalog_s3_add_parameter(CatalogS3Request *request, const char *name, const char
 		request->parameters, psprintf("%s=%s", name, catalog_s3_escape(value, false)));
 }
 
-/* A copy sends its status before it starts, so a failure shows only in the body. */
+/* Copies and batches send their status first, so a failure shows only in the body. */
 static bool
 failed_late(const CatalogHttp *http)
 {
@@ -64,6 +64,23 @@ error_code(const CatalogHttpResponse *response)
 	return length > 0 && length < NAMEDATALEN && code[length] == '\0' ? code : "";
 }
 
+/* Some errors pass, although their status does not say so. */
+static bool
+has_passing_error(const CatalogHttpResponse *response)
+{
+	static const char *const passing[] = {"ConditionalRequestConflict", "InternalError",
+										  "RequestTimeout", "ServiceUnavailable",
+										  "SlowDown"};
+	const char *code = error_code(response);
+
+	for (size_t i = 0; i < lengthof(passing); i++)
+	{
+		if (strcmp(code, passing[i]) == 0)
+			return true;
+	}
+	return false;
+}
+
 static bool
 is_worth_repeating(const CatalogHttp *http)
 {
@@ -71,10 +88,10 @@ is_worth_repeating(const CatalogHttp *http)
 
 	if (response->failure != NULL)
 		return response->is_transient;
-	if (response->status == 400)
-		return strcmp(error_code(response), "RequestTimeout") == 0;
+	if (response->status == 400 || response->status == 409 || failed_late(http))
+		return has_passing_error(response);
 	return (response->status >= 500 && response->status != 501) ||
-		   response->status == 408 || response->status == 429 || failed_late(http);
+		   response->status == 408 || response->status == 429;
 }
 
 /* Partly random, so that backends that were turned away together come back apart. */
@@ -108,6 +125,7 @@ catalog_s3_send_all(List *requests)
 		{
 			CatalogS3Request *request = lfirst(cell);
 
+			request->attempts = attempt;
 			catalog_s3_sign(request);
 			exchanges = lappend(exchanges, &request->http);
 		}
@@ -128,6 +146,13 @@ catalog_s3_send(CatalogS3Request *request)
 {
 	catalog_s3_send_all(list_make1(request));
 	return &request->http.response;
+}
+
+/* Was it sent, and answered with this status? */
+bool
+catalog_s3_answered(const CatalogHttpResponse *response, long status)
+{
+	return response->failure == NULL && response->status == status;
 }
 
 /* For a request that has been sent. */

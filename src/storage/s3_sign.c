@@ -177,6 +177,7 @@ catalog_s3_sign(CatalogS3Request *request)
 
 	http->url = psprintf("%s%s%s%s%s", scheme, host, path, *query ? "?" : "", query);
 	http->headers = lappend(list_copy(request->headers), psprintf("host:%s", host));
+	http->ca_file = config.ca_file;
 	http->timeout = config.timeout;
 	if (config.credentials.access_key_id != NULL)
 		authorize(http, &config, path, query);

@@ -1,6 +1,6 @@
 /*
  * s3_xml.c
- *		Picking values out of S3's answers.
+ *		Picking values out of S3's answers, and putting them into requests.
  *
  * Those use little of XML: the elements that we want have no attributes, none holds
  * another of its own name, and "<" in text is always escaped.  Searching for tags
@@ -9,6 +9,13 @@
 #include "postgres.h"
 
 #include "storage/s3.h"
+
+static const struct
+{
+	const char *reference;
+	char character;
+} entities[] = {
+	{"&amp;", '&'}, {"&lt;", '<'}, {"&gt;", '>'}, {"&quot;", '"'}, {"&apos;", '\''}};
 
 /* The raw contents of the next such element, which the cursor then passes; or NULL. */
 char *
@@ -36,15 +43,6 @@ catalog_xml_next(const char **cursor, const char *name)
 static char
 next_character(char **cursor)
 {
-	static const struct
-	{
-		const char *reference;
-		char character;
-	} entities[] = {{"&amp;", '&'},
-					{"&lt;", '<'},
-					{"&gt;", '>'},
-					{"&quot;", '"'},
-					{"&apos;", '\''}};
 	char *p = *cursor;
 
 	if (p[0] == '&' && p[1] == '#')
@@ -83,4 +81,20 @@ catalog_xml_text(const char *xml, const char *name)
 		*out++ = next_character(&in);
 	*out = '\0';
 	return contents;
+}
+
+void
+catalog_xml_append_text(StringInfo xml, const char *str)
+{
+	for (; *str != '\0'; str++)
+	{
+		size_t i = 0;
+
+		while (i < lengthof(entities) && entities[i].character != *str)
+			i++;
+		if (i < lengthof(entities))
+			appendStringInfoString(xml, entities[i].reference);
+		else
+			appendStringInfoChar(xml, *str);
+	}
 }

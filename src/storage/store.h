@@ -24,6 +24,9 @@ typedef struct CatalogDriver
 	void (*move)(CatalogPath from, CatalogPath to);
 	bool (*remove_file)(CatalogPath path);
 	bool (*remove_directory)(CatalogPath path);
+
+	/* NULL where one at a time is as fast. */
+	void (*remove_files)(CatalogPath directory, List *names);
 } CatalogDriver;
 
 struct CatalogStore

@@ -45,6 +45,7 @@ def run_s3_server(directory):
                 "HOME": str(directory),
                 "MINIO_ROOT_USER": ACCESS_KEY,
                 "MINIO_ROOT_PASSWORD": SECRET_KEY,
+                "MINIO_DOMAIN": "localhost",
                 "MINIO_BROWSER": "off",
                 "MINIO_UPDATE": "off",
                 "MINIO_API_ODIRECT": "off",

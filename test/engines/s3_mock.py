@@ -1,10 +1,12 @@
-"""A stand-in for S3 that only lists, keeps count, and misbehaves on request."""
+"""A stand-in for S3 that lists and deletes, keeps count, and misbehaves on request."""
 
 import bisect
 import contextlib
+import ssl
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qsl, quote_plus, urlsplit
+from urllib.parse import parse_qsl, quote_plus, unquote, urlsplit
+from xml.etree import ElementTree
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -15,6 +17,25 @@ class Handler(BaseHTTPRequestHandler):
         self.server.requests.append(self.headers)
         with contextlib.suppress(ConnectionError):
             (self.server.faults.pop(0) if self.server.faults else Handler.list)(self)
+
+    def do_POST(self):
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        keys = {key.text for key in ElementTree.fromstring(body).iter("Key")}
+        self.server.deletes.append(len(keys))
+        if self.server.batch_faults:
+            self.server.batch_faults.pop(0)(self)
+        else:
+            self.server.remove(keys)
+            self.answer(200, "<DeleteResult/>")
+
+    def do_DELETE(self):
+        key = unquote(self.path).split("/", 2)[2]
+        self.server.deletes.append(1)
+        if key in self.server.protected:
+            self.answer(403)
+        else:
+            self.server.remove({key})
+            self.answer(204)
 
     def list(self):
         query = dict(parse_qsl(urlsplit(self.path).query))
@@ -29,6 +50,10 @@ class Handler(BaseHTTPRequestHandler):
 
     def hang_up(self):
         self.close_connection = True
+
+    def cut_short(self):
+        self.answer(200, "<ListBucketResult>", **{"Content-Length": 1000})
+        self.hang_up()
 
     def stall(self):
         self.server.stopping.wait()
@@ -47,7 +72,15 @@ class MockS3(ThreadingHTTPServer):
         self.page_size = 1000
         self.faults = []  # each answers one request, in the place of a listing
         self.requests = []  # the headers of each
+        self.deletes = []  # how many keys each request to delete named
+        self.batch_faults = []  # each answers one DeleteObjects
+        self.protected = set()  # keys that DELETE refuses
         self.stopping = threading.Event()
+        self.lock = threading.Lock()
+
+    def remove(self, keys):
+        with self.lock:
+            self.keys = [key for key in self.keys if key not in keys]
 
     def entries(self, query):
         """Keys and common prefixes, each with whether it is the latter."""
@@ -76,7 +109,7 @@ class MockS3(ThreadingHTTPServer):
                 f"<CommonPrefixes><Prefix>{name}</Prefix></CommonPrefixes>"
                 if is_prefix
                 else f"<Contents><Key>{name}</Key><Size>1</Size>"
-                "<LastModified>2026-01-01T00:00:00.000Z</LastModified></Contents>"
+                "<LastModified>2020-01-01T00:00:00.000Z</LastModified></Contents>"
             )
         return (
             "<ListBucketResult><EncodingType>url</EncodingType>"
@@ -87,8 +120,13 @@ class MockS3(ThreadingHTTPServer):
 
 
 @contextlib.contextmanager
-def run_mock_s3():
+def run_mock_s3(certificate=None, key=None):
     with MockS3() as server:
+        if certificate:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(certificate, key)
+            server.socket = context.wrap_socket(server.socket, server_side=True)
+            server.endpoint = server.endpoint.replace("http:", "https:")
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         try:
             yield server

@@ -1,6 +1,8 @@
 """S3: a real server for the protocol, and a mock for request counts and failures."""
 
 import random
+import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -157,6 +159,41 @@ def test_a_credentials_file_is_read_again(bucket, alter, files, key_file):
     assert files(f"{bucket.location}/t") == ["f"]
 
 
+def test_the_bucket_can_go_in_the_host(bucket, alter, files):
+    version = subprocess.check_output(["curl-config", "--vernum"], text=True)
+    if int(version, 16) < 0x075500:
+        pytest.skip("before 7.85, libcurl asks a name server about *.localhost")
+    bucket.put_all(f"t/{name}" for name in ODD_NAMES)
+    endpoint = bucket.options["endpoint"].replace("127.0.0.1", "localhost")
+    alter(endpoint=endpoint, path_style=False)
+
+    assert files(f"{bucket.location}/t") == sorted(ODD_NAMES)
+
+
+def test_tls_checks_the_issuer_and_the_name(query, alter, files, readable_folder):
+    certificate, key = readable_folder / "certificate", readable_folder / "key"
+    subprocess.run(
+        [Path(sys.prefix) / "bin/openssl", "req", "-x509", "-newkey", "ed25519"]
+        + ["-noenc", "-subj", "/CN=mock", "-addext", "subjectAltName=IP:127.0.0.1"]
+        + ["-out", certificate, "-keyout", key],
+        check=True,
+    )
+    with run_mock_s3(certificate, key) as server:
+        server.keys = ["t/f"]
+        options = Jsonb({"endpoint": server.endpoint})
+        query("SELECT catalog.create_storage('s3', 's3://mock', %s)", options)
+        with pytest.raises(psycopg.errors.IoError, match="peer certificate"):
+            files()
+
+        alter(ca_file=str(certificate))
+        assert files() == ["f"]
+
+        alter(endpoint=server.endpoint.replace("127.0.0.1", "localhost"))
+        with pytest.raises(psycopg.errors.IoError, match="peer certificate"):
+            files()
+        assert len(server.requests) == 1
+
+
 def test_only_given_credentials_are_sent(mock, alter, files):
     files()
     alter(access_key_id="id", secret_access_key="hunter2", session_token="token")
@@ -205,6 +242,61 @@ def test_recovery_takes_few_requests(
 
     assert partitions("k int, j int") == sorted(leaves)
     assert len(mock.requests) <= most_requests
+
+
+def test_recovery_of_more_partitions_than_an_event_holds(mock, query):
+    def sync():
+        return query(
+            "SELECT action, count(*) FROM catalog.recover_partitions('t', 'sync')"
+            " GROUP BY 1 ORDER BY 1"
+        )
+
+    query(
+        "SELECT catalog.create_table('t', 'c int', 'k int', location => 's3://mock/t')"
+    )
+    mock.page_size = 20_000
+    mock.keys = sorted(f"t/k={k}/f" for k in range(100_001))
+    assert sync() == [("added", 100_001)]
+    assert query("SELECT count(*) FROM catalog.get_partitions('t')") == [(100_001,)]
+
+    mock.keys = ["t/k=-1/f"]
+    assert sync() == [("added", 1), ("dropped", 100_001)]
+    assert query(
+        "SELECT event_type, count(*) FROM catalog.read_events(0)"
+        " WHERE event_type ~ 'partitions' GROUP BY 1 ORDER BY 1"
+    ) == [("add_partitions", 3), ("drop_partitions", 2)]
+
+
+def test_a_slow_listing_reports_progress(mock, db, files, partitions):
+    def dawdle(handler):
+        time.sleep(5)
+        handler.list()
+
+    notices = []
+    db.add_notice_handler(lambda notice: notices.append(notice.message_primary))
+    mock.keys = ["t/k=1/f"]
+    mock.faults = [dawdle, dawdle]
+
+    assert partitions("k int") == ["k=1"]
+    assert files() == ["k=1/f"]
+    assert notices == [
+        'listing "hive.default.t": 1 directories so far',
+        'listing "hive.default.t": 1 files so far',
+    ]
+
+
+def test_sync_drops_nothing_when_a_later_page_fails(mock, query):
+    query(
+        "SELECT catalog.create_table('t', 'c int', 'k int', location => 's3://mock/t')"
+    )
+    query("SELECT catalog.add_partitions('t', '{k=1,k=2,k=3}')")
+    mock.keys = ["t/k=1/f", "t/k=2/f"]
+    mock.page_size = 1
+    mock.faults = [Handler.list] + [Handler.cut_short, status(503, "SlowDown")] * 3
+
+    with pytest.raises(psycopg.errors.IoError, match=r"503 \(SlowDown\)"):
+        query("SELECT catalog.recover_partitions('t', 'sync')")
+    assert query("SELECT count(*) FROM catalog.get_partitions('t')") == [(3,)]
 
 
 def test_a_hidden_directory_is_jumped_over(mock, files):
@@ -291,3 +383,23 @@ def test_a_stalled_request_can_be_cancelled(mock, db, alter, files):
         files()
     assert time.monotonic() - started < 60
     assert files() == ["f"]
+
+
+@pytest.mark.parametrize(
+    "call",
+    ["recover_partitions('t', 'sync')", "cache_table('t')", "analyze_table('t')"],
+)
+def test_retries_can_be_cancelled(mock, db, query, call):
+    def cancel_and_refuse(handler):
+        db.cancel_safe()
+        handler.answer(503)
+
+    query(
+        "SELECT catalog.create_table('t', 'c int', 'k int', location => 's3://mock/t')"
+    )
+    query("SELECT catalog.add_partition('t', 'k=1')")
+    mock.faults = [status(503), cancel_and_refuse] + [Handler.stall] * 4
+
+    with pytest.raises(psycopg.errors.QueryCanceled):
+        query(f"SELECT catalog.{call}")
+    assert query("SELECT count(*) FROM catalog.get_partitions('t')") == [(1,)]

@@ -101,6 +101,11 @@ sql(q{CREATE DATABASE owned; CREATE ROLE keeper SUPERUSER});
 $node->safe_psql('owned',
 	'SET ROLE keeper; CREATE EXTENSION catalog; RESET ROLE; ALTER ROLE keeper NOSUPERUSER');
 append_to_file("$top/keys", "[default]\naws_access_key_id=a\naws_secret_access_key=b\n");
+like(
+	($node->psql('owned',
+		qq{SET ROLE keeper; SELECT create_storage('tls', 's3://lake', '{"ca_file": "$top/ca"}')}))[2],
+	qr/permission denied for the option "ca_file"/,
+	'a file of certificates is a server file');
 for my $case (
 	[ 'pg_read_server_files', qq{'keyed', 's3://lake', '{"credentials_file": "$top/keys"}'} ],
 	[ 'pg_write_server_files', "'disk', '$top/lake'" ])

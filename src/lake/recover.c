@@ -13,6 +13,7 @@
 #include "postgres.h"
 
 #include "miscadmin.h"
+#include "utils/memutils.h"
 
 #include "base/progress.h"
 #include "base/text.h"
@@ -33,6 +34,7 @@ typedef struct Plan
 	char *location;
 	CatalogPath directory;
 	CatalogTree tree;
+	MemoryContext context;
 } Plan;
 
 CatalogRecoveryMode
@@ -93,28 +95,50 @@ is_gone(const Plan *plan, const char *path)
 		   !catalog_file_stat(catalog_path_child(plan->directory, path), &file);
 }
 
-/* Notes which directories are taken, and plans to drop the partitions without one. */
-static void
-match_partitions(Plan *plan, CatalogScan *scan)
+static CatalogPartition *
+copy_partition(const CatalogPartition *partition)
 {
-	CatalogTable *table = plan->result.table;
-	CatalogPartition *partition;
+	CatalogPartition *copy = palloc(sizeof(CatalogPartition));
 
-	while ((partition = catalog_scan_next(scan)) != NULL)
-	{
-		const char *path = path_of(plan, partition);
-		CatalogLeaf *leaf = path ? catalog_tree_find(&plan->tree, path) : NULL;
+	*copy = *partition;
+	copy->key.data = memcpy(palloc(partition->key.length), partition->key.data,
+							partition->key.length);
+	copy->name = pstrdup(partition->name);
+	if (partition->location != NULL)
+		copy->location = pstrdup(partition->location);
+	if (partition->properties != NULL)
+		copy->properties = DatumGetJsonbPCopy(PointerGetDatum(partition->properties));
+	if (partition->engine_fields != NULL)
+		copy->engine_fields =
+			DatumGetJsonbPCopy(PointerGetDatum(partition->engine_fields));
+	return copy;
+}
 
-		if (leaf != NULL)
-			leaf->holder = catalog_partition_name(table, partition);
-		else if (!(plan->mode & CATALOG_RECOVER_DROP))
-			continue;
-		else if (path == NULL || !catalog_tree_covers(table, path))
-			skip_partition(plan, partition, "the partition lives elsewhere");
-		else if (is_gone(plan, path))
-			plan->result.dropped = lappend(plan->result.dropped, partition);
-	}
-	catalog_scan_end(scan);
+/*
+ * Notes that its directory is taken, or plans to drop it if it has none.  Most
+ * partitions are where they should be, and nothing of those is kept.
+ */
+static bool
+match_partition(CatalogTable *table, CatalogPartition *partition, void *arg)
+{
+	Plan *plan = arg;
+	const char *name = catalog_partition_name(table, partition);
+	const char *path = path_of(plan, partition);
+	CatalogLeaf *leaf = path ? catalog_tree_find(&plan->tree, path) : NULL;
+	bool may_drop = leaf == NULL && (plan->mode & CATALOG_RECOVER_DROP);
+	bool is_elsewhere = may_drop && (path == NULL || !catalog_tree_covers(table, path));
+	bool must_drop = may_drop && !is_elsewhere && is_gone(plan, path);
+	MemoryContext previous = MemoryContextSwitchTo(plan->context);
+
+	if (leaf != NULL)
+		leaf->holder = strcmp(name, leaf->path) == 0 ? leaf->path : pstrdup(name);
+	else if (is_elsewhere)
+		skip_partition(plan, copy_partition(partition),
+					   "the partition lives elsewhere");
+	else if (must_drop)
+		plan->result.dropped = lappend(plan->result.dropped, copy_partition(partition));
+	MemoryContextSwitchTo(previous);
+	return true;
 }
 
 /* The partition that a directory would be, unless it is taken or must be skipped. */
@@ -253,7 +277,7 @@ make_plan(Plan *plan)
 	if (!plan->tree.exists)
 		skip(plan, NULL, plan->location, "the table's directory does not exist");
 
-	match_partitions(plan, scan);
+	catalog_scan_visit(scan, match_partition, plan);
 	match_directories(plan);
 }
 
@@ -292,6 +316,21 @@ open_table(const Plan *plan)
 	return table;
 }
 
+/* What it takes to write the rows and their event is freed before the next slice. */
+static void
+add_slice(Plan *plan, List *slice)
+{
+	MemoryContext scratch = AllocSetContextCreate(plan->context, "catalog recovery",
+												  ALLOCSET_DEFAULT_SIZES);
+	List *added;
+
+	MemoryContextSwitchTo(scratch);
+	added = catalog_partitions_add(plan->result.table, slice, NULL, true);
+	MemoryContextSwitchTo(plan->context);
+	plan->result.added = list_concat(plan->result.added, added);
+	MemoryContextDelete(scratch);
+}
+
 static void
 carry_out(Plan *plan)
 {
@@ -324,10 +363,7 @@ carry_out(Plan *plan)
 			catalog_progress_advance(&progress, CATALOG_PARTITIONS_PER_EVENT);
 			catalog_table_require_unchanged(table);
 		}
-		result->added = list_concat(
-			result->added,
-			catalog_partitions_add(table, catalog_partitions_slice(planned, done), NULL,
-								   true));
+		add_slice(plan, catalog_partitions_slice(planned, done));
 	}
 }
 
@@ -347,7 +383,7 @@ catalog_recover_partitions(CatalogName name, CatalogRecoveryMode mode, bool dry_
 	CatalogTable *table = dry_run
 							  ? catalog_table_get(name)
 							  : catalog_table_to_update(name, CATALOG_ADD_PARTITIONS);
-	Plan plan = {.result.table = table, .mode = mode};
+	Plan plan = {.result.table = table, .mode = mode, .context = CurrentMemoryContext};
 
 	(void) catalog_table_key_schema(table);
 	plan.location = catalog_data_location(table, NULL);

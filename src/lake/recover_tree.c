@@ -226,7 +226,14 @@ catalog_leaf_partition(CatalogTable *table, CatalogLeaf *leaf)
 
 	partition = catalog_partition_from_parts(table, &parts, &misfit);
 	if (misfit < 0)
+	{
+		for (int i = 0; i < parts.count; i++)
+		{
+			if (parts.values[i] != NULL)
+				pfree(parts.values[i]);
+		}
 		return partition;
+	}
 	key = list_nth(table->keys, misfit);
 	leaf->problem =
 		parts.values[misfit] == NULL

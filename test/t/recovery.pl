@@ -64,6 +64,7 @@ is(events('t'), 2, 'and records no event');
 
 make_tree("$lake/t", qw(d=10/f d=9/));
 remove_tree("$lake/t/d=1");
+sql(q{SELECT alter_partition('t', 'd=1', properties => '{"source": "etl"}')});
 is(sql(q{BEGIN; SELECT action, partition_name FROM recover_partitions('t'); ROLLBACK}),
 	"added|d=9\nadded|d=10", 'add only adds, in key order');
 is(sql(q{BEGIN; SELECT action, partition_name FROM recover_partitions('t', 'DROP'); ROLLBACK}),
@@ -71,8 +72,9 @@ is(sql(q{BEGIN; SELECT action, partition_name FROM recover_partitions('t', 'DROP
 is(partitions('t'), 'd=1', 'both join the transaction');
 is(recover('t', q{'sync'}), "dropped|d=1|t/d=1|\nadded|d=9|t/d=9|\nadded|d=10|t/d=10|",
 	'sync does both');
-is(events('t'), 4, 'with one event for each');
+is(events('t'), 5, 'with one event for each');
 is(sql(q{SELECT undrop_partitions('t', 'd = 1')}), 1, 'a drop can be undone');
+is(sql(q{SELECT properties->>'source' FROM get_partitions('t', 'd = 1')}), 'etl', 'and loses nothing');
 
 # Whatever is in doubt stays.
 table('deep', 'a int, b int', qw(a=1/b=1/f a=2/b=1/f a=3/b=1/f));

@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "miscadmin.h"
+#include "utils/memutils.h"
 
 #include "api/sql/call.h"
 #include "lake/cache.h"
@@ -26,6 +27,9 @@ return_partitions(FunctionCallInfo fcinfo, const char *action, CatalogTable *tab
 				  List *partitions)
 {
 	CatalogArg action_column = catalog_arg_text(action);
+	MemoryContext scratch = AllocSetContextCreate(CurrentMemoryContext, "catalog row",
+												  ALLOCSET_DEFAULT_SIZES);
+	MemoryContext previous = MemoryContextSwitchTo(scratch);
 	ListCell *cell;
 
 	foreach(cell, partitions)
@@ -35,7 +39,10 @@ return_partitions(FunctionCallInfo fcinfo, const char *action, CatalogTable *tab
 			fcinfo, action_column, catalog_partition_spec_column(table, lfirst(cell)),
 			catalog_arg_text(catalog_partition_location(table, lfirst(cell))),
 			catalog_arg_text(NULL));
+		MemoryContextReset(scratch);
 	}
+	MemoryContextSwitchTo(previous);
+	MemoryContextDelete(scratch);
 }
 
 static void

@@ -137,9 +137,11 @@ static const StorageField storage_fields[] = {
 	{"skewed_columns", is_strings, "an array of strings", true},
 	{"skewed_values", is_string_lists, "an array of arrays of strings", false},
 	{"skewed_locations", is_strings, "an array of strings", false},
+	{"located_values", is_string_lists, "an array of arrays of strings", false},
 	{"stored_as_directories", is_boolean, "a boolean", false},
 	{"compressed", is_boolean, "a boolean", false},
 	{"parameters", is_map, "an object", false},
+	{CATALOG_ENGINE_FIELDS, is_map, "an object", false},
 };
 
 /* The storage of a format given by name. */
@@ -231,6 +233,7 @@ check_consistency(Jsonb *storage)
 	List *directions = field_elements(storage, "sort_directions");
 	List *skewed_values = field_elements(storage, "skewed_values");
 	List *skewed_locations = field_elements(storage, "skewed_locations");
+	List *located_values = field_elements(storage, "located_values");
 	int skewed_columns = list_length(field_elements(storage, "skewed_columns"));
 	ListCell *cell;
 
@@ -241,9 +244,11 @@ check_consistency(Jsonb *storage)
 						   list_length(directions) ==
 							   list_length(field_elements(storage, "sort_columns")),
 					   "sort_directions needs one element for each of sort_columns");
-	require_consistent(skewed_locations == NIL ||
-						   list_length(skewed_locations) == list_length(skewed_values),
-					   "skewed_locations needs one element for each of skewed_values");
+	require_consistent(
+		skewed_locations == NIL ||
+			list_length(skewed_locations) ==
+				list_length(located_values ? located_values : skewed_values),
+		"skewed_locations needs one element for each of skewed_values");
 	foreach(cell, skewed_values)
 	{
 		JsonbValue *values = &((CatalogJsonMember *) lfirst(cell))->value;
@@ -256,7 +261,7 @@ check_consistency(Jsonb *storage)
 
 /*
  * Applies a user's changes, if there are any.  A field replaces the old one and
- * null removes it, but the two maps merge as properties do.  "format" is short
+ * null removes it, but the maps merge as properties do.  "format" is short
  * for the three classes.
  */
 Jsonb *

@@ -8,6 +8,9 @@
 #include "nodes/pg_list.h"
 #include "utils/jsonb.h"
 
+/* The field for what an engine must get back, but what means nothing to us. */
+#define CATALOG_ENGINE_FIELDS "engine_fields"
+
 extern Jsonb *catalog_format_storage(const char *format);
 extern Jsonb *catalog_format_merge(Jsonb *base, Jsonb *changes);
 extern char *catalog_format_name(Jsonb *storage);

@@ -13,6 +13,7 @@
 #include "model/access.h"
 #include "model/partition_scan.h"
 #include "model/view.h"
+#include "types/pattern.h"
 
 #define READ_VIEW(sql, ...)                                                            \
 	catalog_query_as(catalog_acting_role(), CATALOG_SEE_STATEMENT, sql, __VA_ARGS__)
@@ -43,34 +44,6 @@ typedef struct TableKey
 	CatalogArg is_temporary;
 } TableKey;
 
-/* Hive's pattern as LIKE's: * or % for any text, a dot for any character, | for or. */
-static List *
-like_patterns(const char *pattern)
-{
-	List *patterns = NIL;
-	StringInfoData buf;
-
-	initStringInfo(&buf);
-	for (const char *p = catalog_fold(pattern);; p++)
-	{
-		if (*p == '|' || *p == '\0')
-		{
-			patterns = lappend(patterns, pstrdup(buf.data));
-			resetStringInfo(&buf);
-			if (*p == '\0')
-				return patterns;
-		}
-		else if (*p == '*')
-			appendStringInfoChar(&buf, '%');
-		else if (*p == '.')
-			appendStringInfoChar(&buf, p[1] == '*' ? '%' : '_');
-		else if (*p == '_' || *p == '\\')
-			appendStringInfo(&buf, "\\%c", *p);
-		else
-			appendStringInfoChar(&buf, *p);
-	}
-}
-
 /* [[LIKE] 'pattern'], to the end of the statement. */
 static CatalogArg
 read_patterns(CatalogDdl *ddl)
@@ -80,7 +53,7 @@ read_patterns(CatalogDdl *ddl)
 	if (catalog_ddl_accept(ddl, "like") || catalog_ddl_at_string(ddl))
 		pattern = catalog_ddl_string(ddl);
 	catalog_ddl_end(ddl);
-	return catalog_arg_texts(catalog_strings_array(like_patterns(pattern)));
+	return catalog_arg_texts(catalog_strings_array(catalog_pattern_to_like(pattern)));
 }
 
 /* [IN parent] [[LIKE] 'pattern'] */

@@ -14,6 +14,7 @@
 #include "utils/jsonb.h"
 
 #include "base/compat.h"
+#include "base/json.h"
 #include "base/spool.h"
 #include "formats/hive.h"
 #include "types/name.h"
@@ -111,5 +112,9 @@ extern ThriftList catalog_hms_text_list(List *texts);
 extern char *catalog_hms_lookup(ThriftMap map, const char *key);
 extern Jsonb *catalog_hms_properties(ThriftMap map);
 extern ThriftMap catalog_hms_parameters(Jsonb *properties);
+extern void catalog_hms_put_text(CatalogJson *json, const char *key, const char *text);
+extern void catalog_hms_put_number(CatalogJson *json, const char *key,
+								   ThriftOptional number);
+extern ThriftOptional catalog_hms_get_number(Jsonb *object, const char *key);
 
 #endif /* CATALOG_HMS_H */

@@ -172,3 +172,32 @@ catalog_hms_parameters(Jsonb *properties)
 	}
 	return (ThriftMap){keys, values, count};
 }
+
+/* These two leave out what is absent. */
+void
+catalog_hms_put_text(CatalogJson *json, const char *key, const char *text)
+{
+	if (text != NULL)
+		catalog_json_put_text(json, key, text);
+}
+
+/* As text, so that the object can be merged as properties are. */
+void
+catalog_hms_put_number(CatalogJson *json, const char *key, ThriftOptional number)
+{
+	if (number.is_set)
+		catalog_json_put_text(json, key, psprintf("%lld", (long long) number.value));
+}
+
+/* A boolean counts as 0 or 1. */
+ThriftOptional
+catalog_hms_get_number(Jsonb *object, const char *key)
+{
+	JsonbValue *value = catalog_json_get(object, key);
+	char *digits;
+
+	if (value != NULL && value->type == jbvBool)
+		return THRIFT_SOME(value->val.boolean);
+	digits = value ? catalog_json_scalar_text(value) : NULL;
+	return digits ? THRIFT_SOME(strtoll(digits, NULL, 10)) : (ThriftOptional){0};
+}

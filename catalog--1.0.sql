@@ -433,6 +433,7 @@ CREATE TABLE catalog_internal.tables (
     owner           catalog_internal.role_ref NOT NULL,
     key_version     integer NOT NULL,       -- of the encoding of its partitions' keys
     is_watched      boolean NOT NULL DEFAULT false,     -- see view_staleness.c
+    is_imported     boolean NOT NULL DEFAULT false,     -- see claims.c
     catalog_name    text COLLATE "C" NOT NULL,
     database_name   text COLLATE "C" NOT NULL,
     table_name      text COLLATE "C" NOT NULL,
@@ -720,7 +721,7 @@ CREATE TABLE catalog_internal.file_work (
     kind            text NOT NULL,
     catalog_name    text COLLATE "C" NOT NULL,
     database_name   text COLLATE "C" NOT NULL,
-    table_name      text COLLATE "C" NOT NULL,
+    table_name      text COLLATE "C",       -- NULL if the work is a database's
     full_name       text COLLATE "C" NOT NULL,
     location        text NOT NULL,
     related_location text,                  -- see CatalogWork
@@ -728,7 +729,8 @@ CREATE TABLE catalog_internal.file_work (
 );
 CREATE INDEX ON catalog_internal.file_work (catalog_internal.location_key(location))
     WHERE finished_at IS NULL;
-CREATE INDEX ON catalog_internal.file_work (table_id) WHERE finished_at IS NULL AND kind = 'move';
+CREATE INDEX ON catalog_internal.file_work (table_id)
+    WHERE finished_at IS NULL AND kind IN ('move', 'move_partition');
 CREATE INDEX ON catalog_internal.file_work (table_name);
 CREATE INDEX ON catalog_internal.file_work (full_name);
 
@@ -1835,6 +1837,10 @@ CREATE PROCEDURE catalog.move_table(name text, location text)
 AS 'MODULE_PATHNAME', 'catalog_sql_move_table' LANGUAGE c;
 COMMENT ON PROCEDURE catalog.move_table IS 'give a managed table a new location, and move its files there';
 
+CREATE PROCEDURE catalog.finish_file_work(ids bigint[], role text = NULL, token text = NULL)
+AS 'MODULE_PATHNAME', 'catalog_sql_finish_file_work' LANGUAGE c;
+COMMENT ON PROCEDURE catalog.finish_file_work IS 'carry out these committed deletes and moves now';
+
 CREATE FUNCTION catalog.cancel_file_work(id bigint)
 RETURNS boolean
 AS 'MODULE_PATHNAME', 'catalog_sql_cancel_file_work' LANGUAGE c;
@@ -1842,8 +1848,8 @@ COMMENT ON FUNCTION catalog.cancel_file_work IS 'give up a pending delete or mov
 
 CREATE VIEW catalog.file_work WITH (security_barrier) AS
 SELECT id, catalog_name, database_name, table_name, full_name,
-       CASE kind WHEN 'move' THEN 'move' ELSE 'delete' END AS action, location,
-       CASE kind WHEN 'move' THEN related_location END AS new_location,
+       CASE WHEN kind LIKE 'move%' THEN 'move' ELSE 'delete' END AS action, location,
+       CASE WHEN kind LIKE 'move%' THEN related_location END AS new_location,
        CASE WHEN finished_at IS NULL THEN 'pending' ELSE 'skipped' END AS state,
        reason, attempts, catalog_internal.role_name(actor) AS requested_by, requested_at
 FROM catalog_internal.file_work

@@ -145,12 +145,13 @@ INSERT INTO calls VALUES
 	('cancel_file_work', ARRAY[(SELECT id::text FROM file_work WHERE state = 'pending')], NULL),
 	('run_maintenance', '{}', NULL);
 
+-- finish_file_work() acts only on what has committed; test/t/file_work.pl covers it.
 -- A new writer must be added above.  use() changes only settings, and
 -- notify_listener() only notifies.  A protocol answers where these raise an error,
 -- and has tests of its own.
 SELECT proname FROM writers LEFT JOIN calls ON name = proname
 WHERE cardinality(required) IS DISTINCT FROM pronargs - pronargdefaults
-  AND proname NOT IN ('use', 'notify_listener') AND proname !~ '^serve_';
+  AND proname NOT IN ('use', 'finish_file_work', 'notify_listener') AND proname !~ '^serve_';
 
 CREATE FUNCTION pg_temp.statement(call calls) RETURNS text
 RETURN (SELECT format('%s catalog.%I(%s)', CASE prokind WHEN 'p' THEN 'CALL' ELSE 'SELECT' END, proname,

@@ -235,6 +235,7 @@ INSERT INTO entries VALUES
 	('check_integrity', NULL, 'administrator'),
 	('file_work', NULL, 'select database d'),
 	('cancel_file_work', '0', 'administrator'),
+	('finish_file_work', $$'{0}'$$, 'administrator'),
 	('move_table', $$'d.stored', '/regress_lake/moved'$$, 'drop table d.stored, update storage s'),
 	('run_maintenance', NULL, 'administrator');
 
@@ -439,7 +440,8 @@ SELECT name, needs, statement, a.*
 FROM statements, attempt(statement, 'regress_tester', string_to_array(needs, ', ')) a;
 SELECT statement, error FROM allowed
 WHERE state IS NOT NULL
-   OR (NOT effect AND needs <> 'nothing' AND name NOT IN ('check_integrity', 'run_maintenance'));
+   OR (NOT effect AND needs <> 'nothing'
+	   AND name NOT IN ('check_integrity', 'finish_file_work', 'run_maintenance'));
 
 -- Without any one of those it is refused, or finds nothing, though the role has every
 -- other privilege on every catalog.  An owner of them all is still no administrator.

@@ -12,18 +12,20 @@
 #include "access/xact.h"
 #include "miscadmin.h"
 #include "utils/memutils.h"
-#include "utils/resowner.h"
 
+#include "base/arrays.h"
+#include "base/error.h"
 #include "base/json.h"
 #include "base/progress.h"
 #include "base/text.h"
+#include "lake/directory.h"
 #include "lake/iceberg.h"
 #include "lake/root.h"
 #include "lake/worker.h"
 #include "model/access.h"
 #include "model/file_work.h"
-#include "model/relocate.h"
 #include "model/storage.h"
+#include "storage/local_directory.h"
 #include "types/location.h"
 
 /* Intents of one table are taken together, so that they share a check of claims. */
@@ -32,9 +34,15 @@
 /* All that is beneath a directory.  A directory comes before what it holds. */
 typedef struct Tree
 {
+	CatalogPath top;
 	MemoryContext context;
 	List *files;	   /* of CatalogFile */
 	List *directories; /* of names */
+
+	/* What is in a directory that was renamed after this time is only counted. */
+	TimestampTz since;
+	char *latecomer; /* the one being listed, with a slash; "" for the top */
+	int64 late_files;
 } Tree;
 
 typedef struct Deletion
@@ -42,15 +50,62 @@ typedef struct Deletion
 	const CatalogWork *work;
 	int64 spared;
 	int64 elsewhere;
+	StringInfoData directory; /* of the last Iceberg file */
 } Deletion;
+
+typedef struct Attempt
+{
+	const CatalogWork *work;
+	const char *left_because;
+} Attempt;
+
+/* Another table's metadata file, and the UUID in it. */
+typedef struct Sibling
+{
+	const char *location;
+	const char *uuid;
+} Sibling;
+
+/*
+ * Renaming a directory leaves the times of its files as they were.  Its own times
+ * tell: a change to its entries, such as we make, sets both, and a rename only one.
+ * So does chmod, but that leaves the parent alone.
+ */
+static bool
+is_latecomer(const Tree *tree, const char *name, const CatalogFile *file)
+{
+	CatalogPath path;
+	CatalogFile parent;
+	const char *slash;
+
+	if (!file->is_directory || file->renamed_at < tree->since ||
+		file->renamed_at <= file->modified_at)
+		return false;
+
+	path = catalog_path_child(tree->top, name);
+	slash = strrchr(path.key, '/');
+	path.key = pnstrdup(path.key, slash ? slash - path.key : 0);
+	return !catalog_file_stat(path, &parent) || parent.renamed_at >= tree->since;
+}
 
 static bool
 add_to_tree(const CatalogFile *file, void *arg)
 {
 	Tree *tree = arg;
-	MemoryContext previous = MemoryContextSwitchTo(tree->context);
+	MemoryContext previous;
 
-	if (file->is_directory)
+	/* A file system lists all that a directory holds before it goes on. */
+	if (tree->latecomer != NULL &&
+		strncmp(file->name, tree->latecomer, strlen(tree->latecomer)) == 0)
+	{
+		tree->late_files += !file->is_directory;
+		return true;
+	}
+
+	previous = MemoryContextSwitchTo(tree->context);
+	if (is_latecomer(tree, file->name, file))
+		tree->latecomer = psprintf("%s/", file->name);
+	else if (file->is_directory)
 		tree->directories = lappend(tree->directories, pstrdup(file->name));
 	else
 	{
@@ -65,10 +120,14 @@ add_to_tree(const CatalogFile *file, void *arg)
 }
 
 static Tree
-read_tree(CatalogPath top)
+read_tree(CatalogPath top, TimestampTz since)
 {
-	Tree tree = {.context = CurrentMemoryContext};
+	Tree tree = {.top = top, .context = CurrentMemoryContext, .since = since};
+	CatalogFile file;
 
+	if (catalog_store_is_local(top.store) && catalog_file_stat(top, &file) &&
+		is_latecomer(&tree, "", &file))
+		tree.latecomer = "";
 	(void) catalog_file_list(top,
 							 &(CatalogListing){.visit = add_to_tree, .arg = &tree});
 	return tree;
@@ -96,8 +155,9 @@ open_for_writing(const CatalogWork *work, const char *location)
 	return path;
 }
 
-static void
-delete_unless_newer(Deletion *deletion, CatalogPath path, const CatalogFile *file)
+/* Counts the file if it is newer than the request. */
+static bool
+spare(Deletion *deletion, const CatalogFile *file)
 {
 	/* Engines write a file elsewhere, and rename it into place when they commit. */
 	TimestampTz modified_at = Max(file->modified_at, file->renamed_at);
@@ -106,10 +166,10 @@ delete_unless_newer(Deletion *deletion, CatalogPath path, const CatalogFile *fil
 	if (modified_at % USECS_PER_SEC == 0)
 		modified_at += USECS_PER_SEC;
 
-	if (modified_at >= deletion->work->requested_at)
-		deletion->spared++;
-	else
-		(void) catalog_file_delete(path);
+	if (modified_at < deletion->work->requested_at)
+		return false;
+	deletion->spared++;
+	return true;
 }
 
 static const char *
@@ -122,11 +182,11 @@ what_was_left(const Deletion *deletion)
 		(long long) deletion->spared, (long long) deletion->elsewhere);
 }
 
-/* As Hive does, removes dt=1 when dt=1/hour=2 was the last thing in it. */
+/* Removes the empty directories above a path, as far as they lie beneath the base. */
 static void
-remove_empty_parents(const CatalogWork *work)
+remove_empty_parents(const CatalogWork *work, const char *path, const char *base)
 {
-	char *location = pstrdup(work->location);
+	char *location = pstrdup(path);
 	char *slash;
 
 	while ((slash = strrchr(location, '/')) != NULL)
@@ -136,8 +196,8 @@ remove_empty_parents(const CatalogWork *work)
 		*slash = '\0';
 		if (was_trailing)
 			continue;
-		if (!catalog_location_within(location, work->related_location) ||
-			catalog_location_within(work->related_location, location) ||
+		if (!catalog_location_within(location, base) ||
+			catalog_location_within(base, location) ||
 			!catalog_may_write_beneath_root(location, work->actor) ||
 			!catalog_directory_remove(open_for_writing(work, location)))
 			return;
@@ -148,21 +208,60 @@ static const char *
 delete_directory(const CatalogWork *work)
 {
 	CatalogPath top = open_for_writing(work, work->location);
-	Tree tree = read_tree(top);
-	Deletion deletion = {.work = work};
+	Tree tree = read_tree(top, work->requested_at);
+	Deletion deletion = {.work = work, .spared = tree.late_files};
+	List *names = NIL;
 	ListCell *cell;
 
 	foreach(cell, tree.files)
 	{
 		CatalogFile *file = lfirst(cell);
 
-		CHECK_FOR_INTERRUPTS();
-		delete_unless_newer(&deletion, catalog_path_child(top, file->name), file);
+		if (!spare(&deletion, file))
+			names = lappend(names, unconstify(char *, file->name));
 	}
+	catalog_files_delete(top, names);
 	remove_directories(top, &tree);
+
+	/* As Hive does, remove dt=1 when dt=1/hour=2 was the last thing in it. */
 	if (work->kind == CATALOG_WORK_DELETE_PARTITION && work->related_location != NULL)
-		remove_empty_parents(work);
+		remove_empty_parents(work, work->location, work->related_location);
 	return what_was_left(&deletion);
+}
+
+/*
+ * The managed tables have been purged by now.  Any file that remains may be that of
+ * an external table, dropped so long ago that nothing claims it.
+ */
+static const char *
+delete_database(const CatalogWork *work)
+{
+	CatalogPath top = open_for_writing(work, work->location);
+	Tree tree = read_tree(top, DT_NOEND);
+
+	if (tree.files != NIL)
+		return psprintf("Files left: %d that belong to no purged table.",
+						list_length(tree.files));
+	remove_directories(top, &tree);
+	return NULL;
+}
+
+/* Only directories that held the table's files are its to remove. */
+static void
+leave_directory(Deletion *deletion, const char *next_file)
+{
+	StringInfo directory = &deletion->directory;
+	int length = next_file ? (int) (strrchr(next_file, '/') + 1 - next_file) : 0;
+
+	if (length == directory->len &&
+		(length == 0 || strncmp(directory->data, next_file, length) == 0))
+		return;
+	if (directory->len > 0)
+		remove_empty_parents(deletion->work, psprintf("%sfile", directory->data),
+							 deletion->work->location);
+	resetStringInfo(directory);
+	if (length > 0)
+		appendBinaryStringInfo(directory, next_file, length);
 }
 
 static void
@@ -178,8 +277,43 @@ delete_iceberg_file(const char *location, void *arg)
 		return;
 	}
 	path = open_for_writing(deletion->work, location);
-	if (catalog_file_stat(path, &file) && !file.is_directory)
-		delete_unless_newer(deletion, path, &file);
+	leave_directory(deletion, location);
+	if (catalog_file_stat(path, &file) && !file.is_directory && !spare(deletion, &file))
+		(void) catalog_file_delete(path);
+}
+
+static void
+read_uuid(void *arg)
+{
+	Sibling *sibling = arg;
+	CatalogIcebergWalk walk = {.role = catalog_extension_owner(), .missing_ok = true};
+	CatalogPath path;
+
+	if (catalog_path_find(sibling->location, walk.role, CATALOG_SELECT, &path) &&
+		catalog_iceberg_walk(sibling->location, &walk))
+		sibling->uuid = walk.uuid;
+}
+
+/*
+ * Metadata that makes no sense reaches no files, but what could not be read today
+ * may tomorrow.  The error must not name it: the actor may not know of that table.
+ */
+static const char *
+uuid_of(const char *location)
+{
+	Sibling sibling = {.location = location};
+	ErrorData *error = catalog_try(read_uuid, &sibling);
+
+	if (error != NULL &&
+		ERRCODE_TO_CATEGORY(error->sqlerrcode) != ERRCODE_DATA_EXCEPTION &&
+		error->sqlerrcode != ERRCODE_DATA_CORRUPTED)
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_IO_ERROR),
+			 errmsg(
+				 "could not read another table's metadata, which may have the same UUID"),
+			 errdetail_log("%s", error->message)));
+	return sibling.uuid;
 }
 
 /*
@@ -197,16 +331,10 @@ has_twin(const CatalogWork *work, const char *uuid)
 
 	for (int i = 0; i < list_length(others) && !found; i++)
 	{
-		CatalogIcebergWalk other = {.role = catalog_extension_owner(),
-									.missing_ok = true};
 		char *location = list_nth(others, i);
-		CatalogPath path;
 
 		found = catalog_location_within(location, work->location) ||
-				(uuid != NULL &&
-				 catalog_path_find(location, other.role, CATALOG_SELECT, &path) &&
-				 catalog_iceberg_walk(location, &other) &&
-				 catalog_same_text(other.uuid, uuid));
+				(uuid != NULL && catalog_same_text(uuid_of(location), uuid));
 		MemoryContextReset(scratch);
 	}
 	MemoryContextSwitchTo(previous);
@@ -221,7 +349,8 @@ purge_iceberg(const CatalogWork *work)
 	Deletion deletion = {.work = work};
 	CatalogIcebergWalk walk = {
 		.role = work->actor, .missing_ok = true, .arg = &deletion};
-	Tree tree;
+
+	initStringInfo(&deletion.directory);
 
 	/* The metadata file goes last, so without it there is nothing left to do. */
 	if (catalog_iceberg_walk(work->related_location, &walk))
@@ -236,8 +365,8 @@ purge_iceberg(const CatalogWork *work)
 		walk.visit = delete_iceberg_file;
 		(void) catalog_iceberg_walk(work->related_location, &walk);
 	}
-	tree = read_tree(top);
-	remove_directories(top, &tree);
+	leave_directory(&deletion, NULL);
+	(void) catalog_directory_remove(top);
 	return what_was_left(&deletion);
 }
 
@@ -250,17 +379,15 @@ would_overwrite(const CatalogFile *file, CatalogPath target)
 {
 	CatalogFile existing;
 
-	return catalog_file_stat(target, &existing) &&
-		   (catalog_store_is_local(target.store) || existing.size != file->size);
+	return catalog_file_stat(target, &existing) && existing.size != file->size;
 }
 
-static const char *
-move_directory(const CatalogWork *work)
+/* Returns how many stay. */
+static int64
+move_objects(CatalogPath from, CatalogPath to)
 {
-	CatalogPath from = open_for_writing(work, work->location);
-	CatalogPath to = open_for_writing(work, work->related_location);
-	Tree tree = read_tree(from);
-	bool may_collide = read_tree(to).files != NIL;
+	Tree tree = read_tree(from, DT_NOEND);
+	bool may_collide = read_tree(to, DT_NOEND).files != NIL;
 	int64 left = 0;
 	ListCell *cell;
 
@@ -276,6 +403,27 @@ move_directory(const CatalogWork *work)
 			catalog_file_move(catalog_path_child(from, file->name), target);
 	}
 	remove_directories(from, &tree);
+	return left;
+}
+
+static const char *
+move_directory(const CatalogWork *work)
+{
+	CatalogPath from = open_for_writing(work, work->location);
+	CatalogPath to = open_for_writing(work, work->related_location);
+	int64 left = catalog_store_is_local(from.store)
+					 ? catalog_local_move_directory(from, to)
+					 : move_objects(from, to);
+
+	if (work->kind == CATALOG_WORK_MOVE_PARTITION)
+	{
+		CatalogTable *table = (CatalogTable *) catalog_table_fetch(
+			CATALOG_KIND_TABLE, NULL, work->table_id, CATALOG_SEE_LATEST);
+		char *home = table ? catalog_table_own_descriptor(table)->location : NULL;
+
+		if (home != NULL)
+			remove_empty_parents(work, work->location, home);
+	}
 	if (left == 0)
 		return NULL;
 	return psprintf("Files left: %lld whose names are taken at the new location.",
@@ -287,95 +435,101 @@ static const char *(*const handlers[])(const CatalogWork *work) = {
 	[CATALOG_WORK_DELETE_TABLE] = delete_directory,
 	[CATALOG_WORK_DELETE_PARTITION] = delete_directory,
 	[CATALOG_WORK_PURGE_ICEBERG] = purge_iceberg,
+	[CATALOG_WORK_DELETE_DATABASE] = delete_database,
 	[CATALOG_WORK_MOVE] = move_directory,
+	[CATALOG_WORK_MOVE_PARTITION] = move_directory,
 };
 
-/* Returns the error that stopped the work, if any did, and leaves it pending. */
-static ErrorData *
-attempt(const CatalogWork *work)
+static void
+run_handler(void *arg)
 {
-	MemoryContext context = CurrentMemoryContext;
-	ResourceOwner owner = CurrentResourceOwner;
-	ErrorData *volatile error = NULL;
-	const char *volatile left_because = NULL;
+	Attempt *attempt = arg;
 
-	BeginInternalSubTransaction(NULL);
-	MemoryContextSwitchTo(context);
-	PG_TRY();
-	{
-		left_because = handlers[work->kind](work);
-		ReleaseCurrentSubTransaction();
-	}
-	PG_CATCH();
-	{
-		MemoryContextSwitchTo(context);
-		error = CopyErrorData();
-		FlushErrorState();
-		RollbackAndReleaseCurrentSubTransaction();
-	}
-	PG_END_TRY();
-	MemoryContextSwitchTo(context);
-	CurrentResourceOwner = owner;
-
-	if (error == NULL)
-		catalog_work_finish(work, left_because);
-	else if (error->sqlerrcode == ERRCODE_QUERY_CANCELED)
-		ReThrowError(error);
-	else
-		catalog_work_postpone(work, error->message);
-	return error;
+	attempt->left_because = handlers[attempt->work->kind](attempt->work);
 }
 
-static void
-do_batch(const int64 *ids, int count)
+/* Returns whether the work is done in full; if not, notes why. */
+static bool
+do_work(const CatalogWork *work)
 {
-	List *works = catalog_work_take(ids, count);
+	Attempt attempt = {.work = work, .left_because = work->objection};
+	const char *delay = NULL;
+	ErrorData *error;
+
+	/* A move is never given up: its table's files would be stranded. */
+	if (catalog_work_follows_move(work))
+		delay = "It waits for the table's move.";
+	else if (work->objection != NULL)
+		delay = catalog_work_is_move(work) ? work->objection : NULL;
+	else if ((error = catalog_try(run_handler, &attempt)) != NULL)
+	{
+		delay = error->message;
+		ereport(WARNING,
+				(errcode(error->sqlerrcode),
+				 errmsg("file work at \"%s\" is postponed: %s", work->location, delay),
+				 error->detail_log ? errdetail_log("%s", error->detail_log) : 0));
+	}
+
+	if (delay != NULL)
+		catalog_work_postpone(work, delay);
+	else if (attempt.left_because != NULL)
+		catalog_work_skip(work, attempt.left_because);
+	return delay == NULL && attempt.left_because == NULL;
+}
+
+/* Rows are written last, since other workers wait for whoever has written one. */
+static void
+do_batch(List *works)
+{
 	MemoryContext scratch = AllocSetContextCreate(
 		CurrentMemoryContext, "catalog file work", ALLOCSET_DEFAULT_SIZES);
-	MemoryContext previous;
+	List *done = NIL;
 	ListCell *cell;
 
 	catalog_check_claims(works);
-	previous = MemoryContextSwitchTo(scratch);
 	foreach(cell, works)
 	{
-		CatalogWork *work = lfirst(cell);
-		ErrorData *error = NULL;
+		MemoryContext previous = MemoryContextSwitchTo(scratch);
+		bool is_done = do_work(lfirst(cell));
 
-		/* A move is never given up: its table's files would be stranded. */
-		if (catalog_work_follows_move(work))
-			catalog_work_postpone(work, "It waits for the table's move.");
-		else if (work->objection == NULL)
-			error = attempt(work);
-		else if (work->kind == CATALOG_WORK_MOVE)
-			catalog_work_postpone(work, work->objection);
-		else
-			catalog_work_finish(work, work->objection);
-
-		if (error != NULL)
-			ereport(WARNING, (errcode(error->sqlerrcode),
-							  errmsg("file work at \"%s\" is postponed: %s",
-									 work->location, error->message)));
+		MemoryContextSwitchTo(previous);
 		MemoryContextReset(scratch);
+		if (is_done)
+			done = lappend(done, lfirst(cell));
 	}
-	MemoryContextSwitchTo(previous);
+	catalog_work_finish(done);
 }
 
-/* Does the work that is pending now; one failure does not stop the rest. */
-void
-catalog_do_file_work(void (*checkpoint)(void))
+/* A move ends its batch, since what follows waits to see it finished. */
+static List *
+batch_from(List *works, int start)
+{
+	const CatalogWork *first = list_nth(works, start);
+	List *batch = NIL;
+	ListCell *cell;
+
+	for_each_from(cell, works, start)
+	{
+		CatalogWork *work = lfirst(cell);
+
+		if (work->table_id != first->table_id)
+			break;
+		batch = lappend(batch, work);
+		if (catalog_work_is_move(work) || list_length(batch) == WORK_PER_BATCH)
+			break;
+	}
+	return batch;
+}
+
+/* One failure does not stop the rest.  "wait" is for work that another has taken. */
+static void
+do_all(List *works, bool wait, void (*checkpoint)(void))
 {
 	MemoryContext outer = CurrentMemoryContext;
-	MemoryContext scratch =
-		AllocSetContextCreate(outer, "catalog batch", ALLOCSET_DEFAULT_SIZES);
-	int64 *ids = palloc(WORK_PER_BATCH * sizeof(int64));
+	MemoryContext scratch;
 	CatalogProgress progress = catalog_progress_start("doing", "file work", "paths");
-	List *pending;
-	int next = 0;
 
-	catalog_require_administrator("run_maintenance");
-	pending = catalog_work_list();
-	if (pending == NIL)
+	if (works == NIL)
 		return;
 
 	/* We would see this transaction's intents and drops, which may yet be undone. */
@@ -389,21 +543,43 @@ catalog_do_file_work(void (*checkpoint)(void))
 	}
 
 	catalog_work_await_registrations();
-	while (next < list_length(pending))
+	scratch = AllocSetContextCreate(outer, "catalog batch", ALLOCSET_DEFAULT_SIZES);
+	for (int next = 0; next < list_length(works);)
 	{
-		int64 table_id = ((CatalogWork *) list_nth(pending, next))->table_id;
-		int count = 0;
-
-		while (next < list_length(pending) && count < WORK_PER_BATCH &&
-			   ((CatalogWork *) list_nth(pending, next))->table_id == table_id)
-			ids[count++] = ((CatalogWork *) list_nth(pending, next++))->id;
+		List *batch = batch_from(works, next);
 
 		MemoryContextSwitchTo(scratch);
-		do_batch(ids, count);
+		do_batch(catalog_work_take(batch, wait));
 		MemoryContextSwitchTo(outer);
 		MemoryContextReset(scratch);
 		checkpoint();
-		catalog_progress_advance(&progress, count);
+		catalog_progress_advance(&progress, list_length(batch));
+		next += list_length(batch);
+	}
+}
+
+/* Does all the work that is pending now. */
+void
+catalog_do_file_work(void (*checkpoint)(void))
+{
+	catalog_require_administrator("run_maintenance");
+	do_all(catalog_work_list(), false, checkpoint);
+}
+
+/*
+ * Does what catalog_work_find() gave.  A delete that fails harms nobody and stays
+ * pending, but the caller must know if files are not where the catalog says.
+ */
+void
+catalog_finish_file_work(List *works, void (*checkpoint)(void))
+{
+	ListCell *cell;
+
+	do_all(works, true, checkpoint);
+	foreach(cell, works)
+	{
+		if (catalog_work_is_move(lfirst(cell)))
+			catalog_work_require_moved(lfirst(cell));
 	}
 }
 
@@ -415,41 +591,18 @@ void
 catalog_move_table(CatalogName name, char *location, void (*commit)(void))
 {
 	CatalogTable *table = catalog_table_open(name, CATALOG_MOVE_TABLE, false);
-	char *full_name = table->object.full_name;
-	char *old_location = catalog_table_own_descriptor(table)->location;
-	int64 id = catalog_relocate_managed_table(table, location);
-	CatalogPath from =
-		catalog_path_open(old_location, catalog_acting_role(), CATALOG_UPDATE);
-	CatalogPath to = catalog_path_open(location, catalog_acting_role(), CATALOG_UPDATE);
+	Datum id = Int64GetDatum(catalog_table_move(table, location));
 
-	/* Once the new location has committed, it is too late to find that out. */
-	catalog_file_check_move(from, to);
-
-	/* Files that were there already would become the table's. */
-	if (read_tree(to).files != NIL)
-		ereport(ERROR, (errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-						errmsg("cannot move table \"%s\" to \"%s\", which holds files",
-							   full_name, location)));
 	if (commit == NULL)
 	{
 		ereport(
 			NOTICE,
-			(errmsg("the files of table \"%s\" have yet to move", full_name),
+			(errmsg("the files of table \"%s\" have yet to move",
+					table->object.full_name),
 			 errhint("Call run_maintenance() once this transaction has committed.")));
 		return;
 	}
 	commit();
-
-	catalog_work_await_registrations();
-	do_batch(&id, 1);
-	commit();
-
-	if (catalog_work_is_unfinished(id))
-		ereport(
-			ERROR,
-			(errcode(ERRCODE_IO_ERROR),
-			 errmsg("table \"%s\" is now at \"%s\", but not all of its files are",
-					full_name, location),
-			 errhint(
-				 "The view file_work says why. run_maintenance() will finish the move.")));
+	catalog_finish_file_work(
+		catalog_work_find(catalog_make_array(&id, NULL, 1, INT8OID)), commit);
 }

@@ -6,12 +6,16 @@
  * all above it.  A database claims only its location and what is above.  A dropped
  * object has given its claim up to one that was created later on the very same
  * path.  Reads use the latest snapshot: a claim that we missed could cost files.
+ *
+ * The claim of an imported table stands for the old metastore, which may still be
+ * serving its files.  So it outlasts a drop, and holds against the table itself.
  */
 #include "postgres.h"
 
 #include "model/file_work.h"
 #include "model/partition_chunk.h"
 #include "model/partition_scan.h"
+#include "model/place.h"
 #include "types/location.h"
 
 /* One table's intents, sorted by their canonical locations. */
@@ -26,11 +30,12 @@ typedef struct DoomedSet
 	Doomed *items;
 	int count;
 	TimestampTz dropped_at; /* of the partitions being visited; DT_NOEND if live */
+	const CatalogPartition *mover; /* has no claim against its own move; or NULL */
 } DoomedSet;
 
 /* The reports are seen by the actor, who may not know of the claimant. */
 static const char *
-claim_by_another(const CatalogWork *work, const char *location)
+claim_by_another(const CatalogWork *work, const char *location, TimestampTz since)
 {
 	CatalogRow *row = catalog_query_row(
 		CATALOG_SEE_LATEST,
@@ -43,21 +48,21 @@ claim_by_another(const CatalogWork *work, const char *location)
 		"   FROM catalog_internal.partitions WHERE " CATALOG_LOCATION_OVERLAPS
 		"  UNION ALL SELECT c.table_id, p.location, c.dropped_at"
 		"   FROM catalog_internal.dropped_partitions c, unnest(c.partitions) p"
-		"   WHERE (common_location >= $5 AND common_location < rtrim($5, '/') || '0'"
-		"     OR common_location = ANY (ARRAY(SELECT left($5, n)"
-		"      FROM generate_series(0, length($5)) n WHERE n = 0 OR substr($5, n, 1) = '/')))"
-		"    AND (c.expires_at > statement_timestamp()) IS TRUE"
-		"    AND (catalog_internal.location_within(p.location, $1)"
-		"     OR catalog_internal.location_within($1, p.location)) OFFSET 0) claim"
-		" LEFT JOIN LATERAL (SELECT * FROM catalog_internal.dropped_tables"
-		"  WHERE table_id = claim.table_id OFFSET 0) d ON true"
-		" WHERE claim.table_id <> $3 AND (d.expires_at <= statement_timestamp()) IS NOT TRUE"
-		"  AND NOT (least(claim.dropped_at, d.dropped_at) <= $4"
-		"   AND catalog_internal.location_within(location, $1)"
-		"   AND catalog_internal.location_within($1, location))"
-		" LIMIT 1",
+		"   WHERE (" CATALOG_CHUNK_WITHIN("$5") " OR " CATALOG_CHUNK_HOLDS(
+			"$5") ")"
+				  "    AND (c.expires_at > statement_timestamp()) IS TRUE"
+				  "    AND (catalog_internal.location_within(p.location, $1)"
+				  "     OR catalog_internal.location_within($1, p.location)) OFFSET 0) claim"
+				  " LEFT JOIN LATERAL (SELECT * FROM catalog_internal.dropped_tables"
+				  "  WHERE table_id = claim.table_id OFFSET 0) d ON true"
+				  " WHERE (SELECT is_imported FROM catalog_internal.tables WHERE id = claim.table_id)"
+				  "  OR claim.table_id <> $3 AND (d.expires_at <= statement_timestamp()) IS NOT TRUE"
+				  "  AND NOT (least(claim.dropped_at, d.dropped_at) <= $4"
+				  "   AND catalog_internal.location_within(location, $1)"
+				  "   AND catalog_internal.location_within($1, location))"
+				  " LIMIT 1",
 		catalog_arg_text(location), catalog_arg_ancestors(location),
-		catalog_arg_id(work->table_id), catalog_arg_time(work->object_created_at),
+		catalog_arg_id(work->table_id), catalog_arg_time(since),
 		catalog_arg_text(catalog_location_canonical(location)));
 
 	return row ? catalog_next_text(row) : NULL;
@@ -116,15 +121,74 @@ object_to_overlaps(DoomedSet *set, const char *location, bool beneath_too,
 	}
 }
 
+static void
+object_for_partition(DoomedSet *set, CatalogKey key, const char *location)
+{
+	if (set->mover == NULL || catalog_key_compare(set->mover->key, key) != 0)
+		object_to_overlaps(
+			set, location, true,
+			"It overlaps the location of another partition of the table.");
+}
+
 static bool
 visit_partition(CatalogTable *table, CatalogPartition *partition, void *set)
 {
 	char *location = catalog_partition_location(table, partition);
 
 	if (location != NULL)
-		object_to_overlaps(
-			set, location, true,
-			"It overlaps the location of another partition of the table.");
+		object_for_partition(set, partition->key, location);
+	return true;
+}
+
+/* Are there enough segments to name one partition, and no more than one? */
+static bool
+names_one_partition(const CatalogTable *table, const char *path)
+{
+	int depth = 0;
+
+	for (const char *p = path; *p != '\0'; p++)
+		depth += *p == '/';
+	return depth >= list_length(table->keys) &&
+		   strstr(path, CATALOG_DEFAULT_PARTITION) == NULL;
+}
+
+/*
+ * Visits the live partitions that may overlap the path.  Default locations are in
+ * no index, so this returns false if the path does not tell which to look at.
+ */
+static bool
+probe_partitions(DoomedSet *set, CatalogTable *table, List *descriptors,
+				 const char *path)
+{
+	List *rows =
+		catalog_query(CATALOG_SEE_LATEST,
+					  "SELECT key, location FROM catalog_internal.partitions"
+					  " WHERE table_id + 0 = $3 AND " CATALOG_LOCATION_OVERLAPS,
+					  catalog_arg_text(path), catalog_arg_ancestors(path),
+					  catalog_arg_id(table->object.id));
+	ListCell *cell;
+
+	foreach(cell, rows)
+	{
+		CatalogKey key = catalog_key_from_bytea(catalog_next_varlena(lfirst(cell)));
+
+		object_for_partition(set, key, catalog_next_text(lfirst(cell)));
+	}
+	foreach(cell, descriptors)
+	{
+		char *base = ((CatalogDescriptor *) lfirst(cell))->location;
+		CatalogPartition *partition;
+		const char *rest;
+
+		if (base == NULL || !catalog_location_within(path, base))
+			continue;
+		rest = path + strlen(catalog_location_canonical(base));
+		if (!names_one_partition(table, rest))
+			return false;
+		partition = catalog_partition_named_by(table, rest);
+		if (partition != NULL)
+			(void) visit_partition(table, partition, set);
+	}
 	return true;
 }
 
@@ -134,11 +198,11 @@ visit_chunk(CatalogTable *table, CatalogChunk *chunk, void *set)
 	ListCell *cell;
 
 	((DoomedSet *) set)->dropped_at = chunk->dropped_at;
+	((DoomedSet *) set)->mover = NULL;
 	foreach(cell, chunk->partitions)
 		(void) visit_partition(table, lfirst(cell), set);
 }
 
-/* Default locations are in no index, so this reads the table's partitions once. */
 static void
 check_own_table(DoomedSet *set, int64 table_id)
 {
@@ -166,7 +230,17 @@ check_own_table(DoomedSet *set, int64 table_id)
 			object_to_overlaps(set, location, false,
 							   "It holds the location of its table.");
 	}
-	catalog_scan_visit(catalog_scan_begin(table, NULL, NULL), visit_partition, set);
+	if (table->keys == NIL)
+		return;
+	for (int i = 0; i < set->count; i++)
+	{
+		if (!probe_partitions(set, table, descriptors, set->items[i].path))
+		{
+			catalog_scan_visit(catalog_scan_begin(table, NULL, NULL), visit_partition,
+							   set);
+			break;
+		}
+	}
 	catalog_chunks_visit(table, visit_chunk, set);
 }
 
@@ -182,16 +256,29 @@ catalog_check_claims(List *works)
 	{
 		CatalogWork *work = lfirst(cell);
 
-		work->objection = claim_by_another(work, work->location);
-		if (work->objection == NULL && work->kind == CATALOG_WORK_MOVE &&
-			claim_by_another(work, work->related_location) != NULL)
+		work->objection =
+			claim_by_another(work, work->location, work->object_created_at);
+		if (work->objection == NULL && catalog_work_is_move(work) &&
+			claim_by_another(work, work->related_location, work->requested_at) != NULL)
 			work->objection = "The new location is in use.";
-		if (work->objection == NULL && work->kind == CATALOG_WORK_DELETE_PARTITION)
+		if (work->objection == NULL && (work->kind == CATALOG_WORK_DELETE_PARTITION ||
+										work->kind == CATALOG_WORK_MOVE_PARTITION))
 			partitions.items[partitions.count++] =
 				(Doomed){catalog_location_canonical(work->location), work};
 	}
 	if (partitions.count > 0)
 		check_own_table(&partitions, partitions.items[0].work->table_id);
+}
+
+/* Would a move end where its own table has something else? */
+bool
+catalog_table_claims_target(const CatalogWork *move, const CatalogPartition *mover)
+{
+	CatalogWork arrival = {.object_created_at = move->requested_at};
+	Doomed target = {catalog_location_canonical(move->related_location), &arrival};
+
+	check_own_table(&(DoomedSet){&target, 1, DT_NOEND, mover}, move->table_id);
+	return arrival.objection != NULL;
 }
 
 /* The metadata locations of all other Iceberg tables, live or undroppable. */
@@ -203,11 +290,45 @@ catalog_other_iceberg_tables(int64 table_id)
 		"SELECT metadata_location FROM catalog_internal.tables t"
 		" LEFT JOIN catalog_internal.dropped_tables d ON d.table_id = t.id"
 		" WHERE format = 'iceberg' AND table_type <> 'view' AND id <> $1"
-		"  AND (expires_at <= statement_timestamp()) IS NOT TRUE",
+		"  AND (is_imported OR (expires_at <= statement_timestamp()) IS NOT TRUE)",
 		catalog_arg_id(table_id));
 	ListCell *cell;
 
 	foreach(cell, rows)
 		lfirst(cell) = catalog_next_text(lfirst(cell));
 	return rows;
+}
+
+/* For a table that this transaction has created, or holds locked. */
+void
+catalog_table_mark_imported(int64 table_id)
+{
+	catalog_execute(
+		"UPDATE catalog_internal.tables SET is_imported = true WHERE id = $1",
+		catalog_arg_id(table_id));
+}
+
+bool
+catalog_table_is_imported(int64 table_id)
+{
+	return catalog_query(
+			   CATALOG_SEE_LATEST,
+			   "SELECT FROM catalog_internal.tables WHERE id = $1 AND is_imported",
+			   catalog_arg_id(table_id)) != NIL;
+}
+
+/*
+ * Makes the files of a catalog's imported tables ours, dropped tables included; given
+ * 0, of all.  Returns how many tables.  The caller authorises.
+ */
+int64
+catalog_clear_import_marks(int64 catalog_id)
+{
+	return list_length(catalog_query_bulk(
+		CATALOG_SEE_CURRENT,
+		"UPDATE catalog_internal.tables SET is_imported = false WHERE id IN ("
+		"  SELECT id FROM catalog_internal.tables"
+		"  WHERE is_imported AND catalog_id = coalesce($1, catalog_id)"
+		"  ORDER BY id FOR NO KEY UPDATE) RETURNING 1",
+		catalog_arg_id(catalog_id)));
 }

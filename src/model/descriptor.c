@@ -222,11 +222,7 @@ catalog_descriptor_update(const CatalogDescriptor *descriptor)
 				  catalog_arg_jsonb(descriptor->storage));
 }
 
-/*
- * Is any database, table or partition, live or dropped, at or beneath this?  A
- * chunk of dropped partitions is indexed by what their locations have in common,
- * so it must be opened if that is an ancestor.
- */
+/* Is any database, table or partition, live or dropped, at or beneath this? */
 bool
 catalog_location_in_use(const char *location)
 {
@@ -236,13 +232,12 @@ catalog_location_in_use(const char *location)
 			   " UNION ALL SELECT FROM catalog_internal.partitions WHERE " CATALOG_LOCATION_WITHIN
 			   " UNION ALL SELECT FROM catalog_internal.namespaces WHERE " CATALOG_LOCATION_WITHIN
 			   " UNION ALL SELECT FROM catalog_internal.dropped_partitions"
-			   " WHERE common_location >= $2 AND common_location < rtrim($2, '/') || '0'"
-			   " UNION ALL SELECT FROM catalog_internal.dropped_partitions"
-			   " WHERE common_location = ANY (ARRAY(SELECT left($2, n)"
-			   "   FROM generate_series(0, length($2)) n WHERE n = 0 OR substr($2, n, 1) = '/'))"
-			   "  AND EXISTS (SELECT FROM unnest(partitions) p"
-			   "   WHERE catalog_internal.location_within(p.location, $1))"
-			   " LIMIT 1",
+			   " WHERE " CATALOG_CHUNK_WITHIN(
+				   "$2") " UNION ALL SELECT FROM catalog_internal.dropped_partitions"
+						 " WHERE " CATALOG_CHUNK_HOLDS(
+							 "$2") "  AND EXISTS (SELECT FROM unnest(partitions) p"
+								   "   WHERE catalog_internal.location_within(p.location, $1))"
+								   " LIMIT 1",
 			   catalog_arg_text(location),
 			   catalog_arg_text(catalog_location_canonical(location))) != NIL;
 }

@@ -52,9 +52,22 @@ extern CatalogArg catalog_arg_ancestors(const char *location);
 	" AND catalog_internal.location_key(location) >= catalog_internal.location_key($1)"                  \
 	" AND catalog_internal.location_key(location) < catalog_internal.location_key($1) || '\\xff'::bytea" \
 	" AND catalog_internal.location_within(location, $1))"
+#define CATALOG_LOCATION_HOLDS                                                         \
+	"(location IS NOT NULL AND catalog_internal.location_key(location) = ANY ($2)"     \
+	" AND catalog_internal.location_within($1, location))"
 #define CATALOG_LOCATION_OVERLAPS                                                      \
-	"(" CATALOG_LOCATION_WITHIN " OR (location IS NOT NULL"                            \
-	" AND catalog_internal.location_key(location) = ANY ($2)"                          \
-	" AND catalog_internal.location_within($1, location)))"
+	"(" CATALOG_LOCATION_WITHIN " OR " CATALOG_LOCATION_HOLDS ")"
+
+/*
+ * A chunk of dropped partitions is indexed by what their locations have in common.
+ * These find the chunks whose common part is within, or holds, a canonical location.
+ */
+#define CATALOG_CHUNK_WITHIN(canonical)                                                \
+	"(common_location >= " canonical " AND common_location < rtrim(" canonical         \
+	", '/') || '0')"
+#define CATALOG_CHUNK_HOLDS(canonical)                                                 \
+	"common_location = ANY (ARRAY(SELECT left(" canonical ", n)"                       \
+	" FROM generate_series(0, length(" canonical ")) n"                                \
+	" WHERE n = 0 OR substr(" canonical ", n, 1) = '/'))"
 
 #endif /* CATALOG_DESCRIPTOR_H */

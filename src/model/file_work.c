@@ -4,21 +4,15 @@
  *
  * An intent is pending until it is done, when its row goes; or until we decide to
  * leave files behind, when it is "skipped" and stays a while as a report.
- *
- * Engines write files before they register them, so registering a path that has
- * work pending is refused.  A registration that began before the intent committed
- * escapes that check; but it holds a lock on this table, for which the worker
- * waits, and afterwards its claim protects its files.
  */
 #include "postgres.h"
 
+#include "access/xact.h"
 #include "miscadmin.h"
-#include "storage/lmgr.h"
 #include "tcop/utility.h"
-#include "utils/inval.h"
+#include "utils/memutils.h"
 
 #include "base/arrays.h"
-#include "base/cache.h"
 #include "base/settings.h"
 #include "model/access.h"
 #include "model/change.h"
@@ -36,23 +30,28 @@
 	"SELECT id, table_id, kind, location, related_location, actor, requested_at,"      \
 	"  object_created_at FROM catalog_internal.file_work"
 
-#define PENDING_MOVES                                                                  \
-	" FROM catalog_internal.file_work WHERE finished_at IS NULL AND kind = 'move'"
+/* IS TRUE keeps a generic plan on the primary key. */
+#define WORK_BY_IDS                                                                    \
+	SELECT_WORK " WHERE id = ANY ($1) AND (finished_at IS NULL) IS TRUE ORDER BY id"
+#define LOCK_WORK WORK_BY_IDS " FOR UPDATE"
 
 static const char *const kind_names[] = {
 	[CATALOG_WORK_DELETE_TABLE] = "delete_table",
 	[CATALOG_WORK_DELETE_PARTITION] = "delete_partition",
 	[CATALOG_WORK_PURGE_ICEBERG] = "purge_iceberg",
+	[CATALOG_WORK_DELETE_DATABASE] = "delete_database",
 	[CATALOG_WORK_MOVE] = "move",
+	[CATALOG_WORK_MOVE_PARTITION] = "move_partition",
 };
 
 /* The intents of one change. */
 typedef struct Request
 {
-	CatalogTable *table;
+	const CatalogObject *object;
 	CatalogWorkKind kind;
 	TimestampTz requested_at;
 	bool any_pending;
+	bool is_imported;
 
 	/* Locations out of the actor's reach share one report. */
 	int64 unreachable;
@@ -60,13 +59,68 @@ typedef struct Request
 	MemoryContext context;
 } Request;
 
-/* The contents point to a bool: is anything pending? */
-static CatalogCache pending = {.relation = "file_work"};
+typedef struct Recorded
+{
+	int64 id;
+	SubTransactionId subtransaction;
+} Recorded;
+
+/* This transaction's intents, oldest first, in TopTransactionContext. */
+static List *recorded = NIL;
+
+static void
+at_transaction_end(XactEvent event, void *arg)
+{
+	if (event == XACT_EVENT_COMMIT || event == XACT_EVENT_ABORT ||
+		event == XACT_EVENT_PREPARE)
+		recorded = NIL;
+}
+
+/* Subtransactions are numbered as they begin, so the later ones are its children. */
+static void
+at_subtransaction_end(SubXactEvent event, SubTransactionId subtransaction,
+					  SubTransactionId parent, void *arg)
+{
+	while (event == SUBXACT_EVENT_ABORT_SUB && recorded != NIL &&
+		   ((Recorded *) llast(recorded))->subtransaction >= subtransaction)
+		recorded = list_delete_last(recorded);
+}
+
+static int64
+remember(int64 id)
+{
+	static bool registered = false;
+	MemoryContext previous = MemoryContextSwitchTo(TopTransactionContext);
+	Recorded *intent = palloc(sizeof(Recorded));
+
+	if (!registered)
+	{
+		RegisterXactCallback(at_transaction_end, NULL);
+		RegisterSubXactCallback(at_subtransaction_end, NULL);
+		registered = true;
+	}
+	*intent = (Recorded){id, GetCurrentSubTransactionId()};
+	recorded = lappend(recorded, intent);
+	MemoryContextSwitchTo(previous);
+	return id;
+}
+
+/* Pointers to the ids of this transaction's intents, valid until it ends. */
+List *
+catalog_work_recorded(void)
+{
+	List *ids = NIL;
+	ListCell *cell;
+
+	foreach(cell, recorded)
+		ids = lappend(ids, &((Recorded *) lfirst(cell))->id);
+	return ids;
+}
 
 static int64
 insert_row(const Request *request, const CatalogWork *work, const char *skipped_because)
 {
-	const CatalogObject *table = &request->table->object;
+	const CatalogObject *object = request->object;
 	int64 id = catalog_next_id();
 
 	catalog_execute(
@@ -75,23 +129,24 @@ insert_row(const Request *request, const CatalogWork *work, const char *skipped_
 		"  database_name, table_name, full_name, location, related_location, reason)"
 		" VALUES ($1, $2, $3, $4, $5, $6, CASE WHEN $15 IS NOT NULL THEN $5 END, $7, 0, $8,"
 		"  $9, $10, $11, $12, $13, $14, $15)",
-		catalog_arg_id(id), catalog_arg_id(table->id),
-		catalog_arg_id(table->catalog_id), catalog_arg_id(table->database_id),
+		catalog_arg_id(id), catalog_arg_id(object->id),
+		catalog_arg_id(object->catalog_id), catalog_arg_id(object->database_id),
 		catalog_arg_time(request->requested_at),
 		catalog_arg_time(work->object_created_at),
 		catalog_arg_oid(catalog_acting_role()),
 		catalog_arg_text(kind_names[request->kind]),
-		catalog_arg_text(table->name.catalog), catalog_arg_text(table->name.database),
-		catalog_arg_text(table->name.object), catalog_arg_text(table->full_name),
+		catalog_arg_text(object->name.catalog), catalog_arg_text(object->name.database),
+		catalog_arg_text(object->name.object), catalog_arg_text(object->full_name),
 		catalog_arg_text(work->location), catalog_arg_text(work->related_location),
 		catalog_arg_text(skipped_because));
 	return id;
 }
 
 static Request
-begin_request(CatalogTable *table, CatalogWorkKind kind)
+begin_request(const CatalogObject *object, CatalogWorkKind kind)
 {
-	return (Request){.table = table,
+	return (Request){.object = object,
+					 .is_imported = catalog_table_is_imported(object->id),
 					 .kind = kind,
 					 .requested_at = GetCurrentTimestamp(),
 					 .context = CurrentMemoryContext};
@@ -103,7 +158,8 @@ add_intent(Request *request, CatalogWork work)
 {
 	if (work.location == NULL)
 		return 0;
-	if (!catalog_may_write_beneath_root(work.location, catalog_acting_role()))
+	if (request->is_imported ||
+		!catalog_may_write_beneath_root(work.location, catalog_acting_role()))
 	{
 		if (request->unreachable++ == 0)
 			request->first_unreachable =
@@ -111,7 +167,7 @@ add_intent(Request *request, CatalogWork work)
 		return 0;
 	}
 	request->any_pending = true;
-	return insert_row(request, &work, NULL);
+	return remember(insert_row(request, &work, NULL));
 }
 
 static void
@@ -120,7 +176,9 @@ end_request(const Request *request)
 	const char *reason = "It is not beneath a storage root that the actor may update.";
 	int64 since;
 
-	if (request->unreachable > 1)
+	if (request->is_imported)
+		reason = CATALOG_IMPORT_OBJECTION;
+	else if (request->unreachable > 1)
 		reason = psprintf("%s Nor are %lld more.", reason,
 						  (long long) request->unreachable - 1);
 	if (request->unreachable > 0)
@@ -129,7 +187,7 @@ end_request(const Request *request)
 	if (!request->any_pending)
 		return;
 
-	catalog_cache_invalidate(&pending);
+	catalog_work_changed();
 
 	/* A file written once we have returned must look newer than the intent. */
 	since = GetCurrentTimestamp() - request->requested_at;
@@ -159,8 +217,9 @@ catalog_work_purge_table(CatalogTable *table)
 {
 	bool is_iceberg = table->metadata_location != NULL && table->type != CATALOG_VIEW &&
 					  strcmp(table->format, "iceberg") == 0;
-	Request request = begin_request(table, is_iceberg ? CATALOG_WORK_PURGE_ICEBERG
-													  : CATALOG_WORK_DELETE_TABLE);
+	Request request =
+		begin_request(&table->object, is_iceberg ? CATALOG_WORK_PURGE_ICEBERG
+												 : CATALOG_WORK_DELETE_TABLE);
 	CatalogWork work = {.location = catalog_table_own_descriptor(table)->location,
 						.related_location = table->metadata_location,
 						.object_created_at = table->created_at};
@@ -177,7 +236,7 @@ catalog_work_purge_table(CatalogTable *table)
 void
 catalog_work_purge_partitions(CatalogTable *table, List *partitions)
 {
-	Request request = begin_request(table, CATALOG_WORK_DELETE_PARTITION);
+	Request request = begin_request(&table->object, CATALOG_WORK_DELETE_PARTITION);
 	ListCell *cell;
 
 	if (table->type != CATALOG_MANAGED_TABLE)
@@ -198,16 +257,24 @@ catalog_work_purge_partitions(CatalogTable *table, List *partitions)
 	end_request(&request);
 }
 
-/* A move cannot be skipped, as the table would lose its files; so it is refused. */
-int64
-catalog_work_move(CatalogTable *table, char *from, char *to)
+/* For a database that has been dropped, after the tables in it. */
+void
+catalog_work_purge_database(const CatalogNamespace *database)
 {
-	Request request = begin_request(table, CATALOG_WORK_MOVE);
-	CatalogWork work = {.table_id = table->object.id,
-						.kind = CATALOG_WORK_MOVE,
-						.location = from,
-						.related_location = to,
-						.object_created_at = table->created_at};
+	Request request = begin_request(&database->object, CATALOG_WORK_DELETE_DATABASE);
+
+	(void) add_intent(&request, (CatalogWork){.location = database->options.location,
+											  .object_created_at = DT_NOBEGIN});
+	end_request(&request);
+}
+
+/* A move cannot be skipped, as the table would lose its files; so it is refused. */
+static int64
+request_move(CatalogTable *table, CatalogWork work, const CatalogPartition *mover)
+{
+	Request request = begin_request(&table->object, work.kind);
+	const char *from = work.location;
+	const char *to = work.related_location;
 	const char *ends[] = {from, to};
 
 	for (size_t i = 0; i < lengthof(ends); i++)
@@ -220,114 +287,64 @@ catalog_work_move(CatalogTable *table, char *from, char *to)
 		catalog_work_require_none_at(ends[i]);
 	}
 
-	catalog_check_claims(list_make1(&work));
-	if (work.objection == NULL &&
-		(catalog_location_within(to, from) || catalog_location_within(from, to) ||
-		 catalog_location_in_use(to)))
+	work.table_id = table->object.id;
+	work.requested_at = request.requested_at;
+	if (request.is_imported)
+		work.objection = CATALOG_IMPORT_OBJECTION;
+	else if (catalog_location_within(to, from) || catalog_location_within(from, to) ||
+			 catalog_table_claims_target(&work, mover))
 		work.objection = "The new location is in use.";
+	else
+		catalog_check_claims(list_make1(&work));
 	if (work.objection != NULL)
-		ereport(ERROR, (errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-						errmsg("cannot move table \"%s\" from \"%s\" to \"%s\"",
-							   table->object.full_name, from, to),
-						errdetail_internal("%s", work.objection)));
+		ereport(ERROR,
+				(errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+				 errmsg("cannot move files of table \"%s\" from \"%s\" to \"%s\"",
+						table->object.full_name, from, to),
+				 errdetail_internal("%s", work.objection)));
 
 	work.id = add_intent(&request, work);
 	end_request(&request);
 	return work.id;
 }
 
-/* For one about to register a location.  Nearly always false, and then cheap. */
-static bool
-any_is_pending(void)
+/* For a table that is about to be given the new location. */
+int64
+catalog_work_move(CatalogTable *table, char *from, char *to)
 {
-	LockRelationOid(catalog_private_relid("file_work"), RowExclusiveLock);
-	AcceptInvalidationMessages();
-
-	catalog_cache_refresh(&pending);
-	if (pending.contents == NULL)
-	{
-		bool *any = MemoryContextAlloc(pending.context, sizeof(bool));
-
-		*any = catalog_query(CATALOG_SEE_LATEST,
-							 "SELECT FROM catalog_internal.file_work"
-							 " WHERE finished_at IS NULL LIMIT 1",
-							 CATALOG_NO_ARGS) != NIL;
-		pending.contents = any;
-	}
-	return *(bool *) pending.contents;
+	return request_move(table,
+						(CatalogWork){.kind = CATALOG_WORK_MOVE,
+									  .location = from,
+									  .related_location = to,
+									  .object_created_at = table->created_at},
+						NULL);
 }
 
-/* Is work pending at, above or beneath the location?  A move counts at both ends. */
-static bool
-is_pending_at(const char *location)
-{
-	return location != NULL && any_is_pending() &&
-		   catalog_query(
-			   CATALOG_SEE_LATEST,
-			   "SELECT FROM catalog_internal.file_work"
-			   " WHERE finished_at IS NULL AND " CATALOG_LOCATION_OVERLAPS
-			   " UNION ALL SELECT" PENDING_MOVES
-			   "  AND (catalog_internal.location_within(related_location, $1)"
-			   "   OR catalog_internal.location_within($1, related_location)) LIMIT 1",
-			   catalog_arg_text(location), catalog_arg_ancestors(location)) != NIL;
-}
-
-/* Work above a location is not escaped by choosing its sibling, so it does not count.
- */
-bool
-catalog_work_is_pending_beneath(const char *location)
-{
-	return any_is_pending() &&
-		   catalog_query(CATALOG_SEE_LATEST,
-						 "SELECT FROM catalog_internal.file_work"
-						 " WHERE finished_at IS NULL AND " CATALOG_LOCATION_WITHIN
-						 " LIMIT 1",
-						 catalog_arg_text(location)) != NIL;
-}
-
+/* For a partition that has just been given its new location. */
 void
-catalog_work_require_none_at(const char *location)
+catalog_work_move_partition(CatalogTable *table, CatalogPartition *partition,
+							char *from)
 {
-	if (is_pending_at(location))
-		ereport(ERROR,
-				(errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-				 errmsg("files at \"%s\" are yet to be deleted or moved", location),
-				 errhint("Finish that with CALL run_maintenance(), or give it up with "
-						 "cancel_file_work(). The view file_work lists it.")));
+	(void) request_move(
+		table,
+		(CatalogWork){.kind = CATALOG_WORK_MOVE_PARTITION,
+					  .location = from,
+					  .related_location = catalog_partition_location(table, partition),
+					  .object_created_at = partition->created_at},
+		partition);
 }
 
-void
-catalog_work_require_none_for(CatalogTable *table, List *partitions)
+static CatalogArg
+ids_of(List *works)
 {
-	bool at_home;
+	Datum *ids = palloc(list_length(works) * sizeof(Datum));
 	ListCell *cell;
 
-	if (!any_is_pending())
-		return;
-	at_home = is_pending_at(catalog_table_own_descriptor(table)->location);
-	foreach(cell, partitions)
-	{
-		CatalogPartition *partition = lfirst(cell);
-
-		if (at_home || partition->location != NULL ||
-			partition->descriptor_id != table->descriptor_id)
-			catalog_work_require_none_at(catalog_partition_location(table, partition));
-	}
-}
-
-/*
- * Waits out every registration that may not have heard of the intents that have
- * committed so far.  The first round waits for their makers to finish telling
- * other backends, and the second for those who looked before being told.
- */
-void
-catalog_work_await_registrations(void)
-{
-	LOCKTAG tag;
-
-	SET_LOCKTAG_RELATION(tag, MyDatabaseId, catalog_private_relid("file_work"));
-	WaitForLockers(tag, ShareLock, false);
-	WaitForLockers(tag, ShareLock, false);
+	foreach(cell, works)
+		ids[foreach_current_index(cell)] =
+			Int64GetDatum(((CatalogWork *) lfirst(cell))->id);
+	return catalog_arg_pointer(
+		INT8ARRAYOID, catalog_make_array(ids, NULL, list_length(works), INT8OID));
 }
 
 static CatalogWork *
@@ -371,54 +388,108 @@ catalog_work_list(void)
 		CATALOG_NO_ARGS));
 }
 
-bool
-catalog_work_is_unfinished(int64 id)
+/* Returns NULL if the view file_work does not show it to the caller. */
+static CatalogRow *
+find_visible(int64 id)
 {
-	return catalog_query(CATALOG_SEE_LATEST,
-						 "SELECT FROM catalog_internal.file_work WHERE id = $1",
-						 catalog_arg_id(id)) != NIL;
+	return catalog_first_row(
+		catalog_query_as(catalog_acting_role(), CATALOG_SEE_CURRENT,
+						 "SELECT requested_by FROM catalog.file_work WHERE id = $1",
+						 catalog_arg_int8(id)));
+}
+
+/*
+ * Those of these ids that are pending.  The caller must be the actor of each, or an
+ * administrator; what it may not see is passed over, like what is finished.
+ */
+List *
+catalog_work_find(ArrayType *ids)
+{
+	Oid role = catalog_acting_role();
+	List *works;
+	ListCell *cell;
+
+	PreventCommandIfReadOnly("finish_file_work");
+	catalog_forbid_write_in_listener();
+	works = read_works(catalog_query(CATALOG_SEE_LATEST, WORK_BY_IDS,
+									 catalog_arg_pointer(INT8ARRAYOID, ids)));
+	foreach(cell, works)
+	{
+		CatalogWork *work = lfirst(cell);
+
+		if (catalog_role_includes(role, work->actor) || catalog_is_administrator(role))
+			continue;
+		if (find_visible(work->id) != NULL)
+			catalog_require_administrator("finishing another's file work");
+		works = foreach_delete_current(works, cell);
+	}
+	return works;
+}
+
+/* A move that is pending, or that has left files behind, is an error. */
+void
+catalog_work_require_moved(const CatalogWork *work)
+{
+	CatalogRow *row = catalog_query_row(
+		CATALOG_SEE_LATEST,
+		"SELECT finished_at IS NULL, reason FROM catalog_internal.file_work WHERE id = $1",
+		catalog_arg_id(work->id));
+	bool is_pending;
+	char *reason;
+
+	if (row == NULL)
+		return;
+	is_pending = catalog_next_bool(row);
+	reason = catalog_next_text(row);
+	ereport(ERROR,
+			(errcode(ERRCODE_IO_ERROR),
+			 errmsg("the location is now \"%s\", but files remain at \"%s\"",
+					work->related_location, work->location),
+			 reason ? errdetail_internal("%s", reason) : 0,
+			 is_pending ? errhint("run_maintenance() will finish the move.") : 0));
 }
 
 /* Has an earlier move yet to bring the table's files to where this work expects? */
 bool
 catalog_work_follows_move(const CatalogWork *work)
 {
-	return catalog_query(CATALOG_SEE_LATEST,
-						 "SELECT" PENDING_MOVES " AND table_id = $1 AND id < $2",
-						 catalog_arg_id(work->table_id),
-						 catalog_arg_id(work->id)) != NIL;
+	return catalog_query(
+			   CATALOG_SEE_LATEST,
+			   "SELECT" CATALOG_PENDING_MOVES " AND table_id = $1 AND id < $2",
+			   catalog_arg_id(work->table_id), catalog_arg_id(work->id)) != NIL;
 }
 
-/* Locks and returns those of these intents that are pending and not another's. */
+/* Locks and returns those that are still pending; unless we wait, not another's. */
 List *
-catalog_work_take(const int64 *ids, int count)
+catalog_work_take(List *works, bool wait)
 {
-	Datum *values = palloc(count * sizeof(Datum));
-
-	for (int i = 0; i < count; i++)
-		values[i] = Int64GetDatum(ids[i]);
-	return read_works(catalog_query(
-		CATALOG_SEE_LATEST,
-		SELECT_WORK
-		" WHERE id = ANY ($1) AND finished_at IS NULL ORDER BY id FOR UPDATE SKIP LOCKED",
-		catalog_arg_pointer(INT8ARRAYOID,
-							catalog_make_array(values, NULL, count, INT8OID))));
+	if (wait)
+		return read_works(catalog_query(CATALOG_SEE_LATEST, LOCK_WORK, ids_of(works)));
+	return read_works(
+		catalog_query(CATALOG_SEE_LATEST, LOCK_WORK " SKIP LOCKED", ids_of(works)));
 }
 
-/* Without a reason, the work is done in full. */
+/* These are done in full. */
 void
-catalog_work_finish(const CatalogWork *work, const char *left_because)
+catalog_work_finish(List *works)
 {
-	if (left_because == NULL)
-		catalog_query(CATALOG_SEE_LATEST,
-					  "DELETE FROM catalog_internal.file_work WHERE id = $1",
-					  catalog_arg_id(work->id));
-	else
-		catalog_query(CATALOG_SEE_LATEST,
-					  "UPDATE catalog_internal.file_work SET attempts = attempts + 1,"
-					  "  finished_at = clock_timestamp(), reason = $2 WHERE id = $1",
-					  catalog_arg_id(work->id), catalog_arg_text(left_because));
-	catalog_cache_invalidate(&pending);
+	if (works == NIL)
+		return;
+	catalog_query(CATALOG_SEE_LATEST,
+				  "DELETE FROM catalog_internal.file_work WHERE id = ANY ($1)",
+				  ids_of(works));
+	catalog_work_changed();
+}
+
+/* Files are left for good. */
+void
+catalog_work_skip(const CatalogWork *work, const char *reason)
+{
+	catalog_query(CATALOG_SEE_LATEST,
+				  "UPDATE catalog_internal.file_work SET attempts = attempts + 1,"
+				  "  finished_at = clock_timestamp(), reason = $2 WHERE id = $1",
+				  catalog_arg_id(work->id), catalog_arg_text(reason));
+	catalog_work_changed();
 }
 
 /* It stays pending, to be tried again. */
@@ -442,10 +513,7 @@ catalog_cancel_file_work(int64 id)
 
 	PreventCommandIfReadOnly("cancel_file_work");
 	catalog_forbid_write_in_listener();
-	row = catalog_first_row(
-		catalog_query_as(role, CATALOG_SEE_CURRENT,
-						 "SELECT requested_by FROM catalog.file_work WHERE id = $1",
-						 catalog_arg_int8(id)));
+	row = find_visible(id);
 	if (row == NULL)
 		ereport(ERROR, (errcode(ERRCODE_UNDEFINED_OBJECT),
 						errmsg("file work %lld does not exist", (long long) id)));
@@ -459,7 +527,7 @@ catalog_cancel_file_work(int64 id)
 		" WHERE id = $1 AND finished_at IS NULL RETURNING 1",
 		catalog_arg_int8(id),
 		catalog_arg_text(psprintf("%s cancelled it.", catalog_actor()))));
-	catalog_cache_invalidate(&pending);
+	catalog_work_changed();
 	return row != NULL;
 }
 

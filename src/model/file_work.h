@@ -5,25 +5,32 @@
 #ifndef CATALOG_FILE_WORK_H
 #define CATALOG_FILE_WORK_H
 
-#include "model/table.h"
+#include "model/partition.h"
+
+#define CATALOG_PENDING_MOVES                                                          \
+	" FROM catalog_internal.file_work WHERE finished_at IS NULL AND kind IN ('move', 'move_partition')"
+
+#define CATALOG_IMPORT_OBJECTION                                                       \
+	"The table was imported, and finish_import() has not been called."
 
 typedef enum CatalogWorkKind
 {
 	CATALOG_WORK_DELETE_TABLE,	   /* a directory of a purged Hive table */
 	CATALOG_WORK_DELETE_PARTITION, /* that of a purged partition */
-	CATALOG_WORK_PURGE_ICEBERG, /* what a metadata file reaches, beneath a location */
-	CATALOG_WORK_MOVE
+	CATALOG_WORK_PURGE_ICEBERG,	  /* what a metadata file reaches, beneath a location */
+	CATALOG_WORK_DELETE_DATABASE, /* the directory of a purged database */
+	CATALOG_WORK_MOVE,			  /* a table's directory */
+	CATALOG_WORK_MOVE_PARTITION
 } CatalogWorkKind;
 
 typedef struct CatalogWork
 {
 	int64 id;
-	int64 table_id;
+	int64 table_id; /* or that of the database */
 	CatalogWorkKind kind;
 	char *location;
 
-	/* Of a move, where to; of an Iceberg purge, the metadata; of a partition, its base.
-	 */
+	/* Of a move, where to; of an Iceberg purge, metadata; of a partition, its base. */
 	char *related_location;
 
 	Oid actor;
@@ -35,24 +42,45 @@ typedef struct CatalogWork
 /* file_work.c */
 extern void catalog_work_purge_table(CatalogTable *table);
 extern void catalog_work_purge_partitions(CatalogTable *table, List *partitions);
+extern void catalog_work_purge_database(const CatalogNamespace *database);
 extern int64 catalog_work_move(CatalogTable *table, char *from, char *to);
+extern void catalog_work_move_partition(CatalogTable *table,
+										CatalogPartition *partition, char *from);
+extern List *catalog_work_recorded(void);
 
-extern bool catalog_work_is_pending_beneath(const char *location);
-extern void catalog_work_require_none_at(const char *location);
-extern void catalog_work_require_none_for(CatalogTable *table, List *partitions);
-
-extern void catalog_work_await_registrations(void);
 extern List *catalog_work_list(void);
-extern List *catalog_work_take(const int64 *ids, int count);
-extern bool catalog_work_is_unfinished(int64 id);
+extern List *catalog_work_find(ArrayType *ids);
+extern List *catalog_work_take(List *works, bool wait);
 extern bool catalog_work_follows_move(const CatalogWork *work);
-extern void catalog_work_finish(const CatalogWork *work, const char *left_because);
+extern void catalog_work_finish(List *works);
+extern void catalog_work_skip(const CatalogWork *work, const char *reason);
 extern void catalog_work_postpone(const CatalogWork *work, const char *error);
+extern void catalog_work_require_moved(const CatalogWork *work);
 extern bool catalog_cancel_file_work(int64 id);
 extern bool catalog_work_forget_old(void);
 
+/* file_work_guard.c */
+extern void catalog_work_changed(void);
+extern bool catalog_work_is_pending_beneath(const char *location);
+extern void catalog_work_require_none_at(const char *location);
+extern void catalog_work_require_none_over(const char *location);
+extern void catalog_work_require_none_for(CatalogTable *table, List *partitions);
+extern void catalog_work_await_registrations(void);
+
 /* claims.c */
 extern void catalog_check_claims(List *works);
+extern bool catalog_table_claims_target(const CatalogWork *move,
+										const CatalogPartition *mover);
 extern List *catalog_other_iceberg_tables(int64 table_id);
+
+extern void catalog_table_mark_imported(int64 table_id);
+extern bool catalog_table_is_imported(int64 table_id);
+extern int64 catalog_clear_import_marks(int64 catalog_id);
+
+static inline bool
+catalog_work_is_move(const CatalogWork *work)
+{
+	return work->kind == CATALOG_WORK_MOVE || work->kind == CATALOG_WORK_MOVE_PARTITION;
+}
 
 #endif /* CATALOG_FILE_WORK_H */

@@ -23,6 +23,7 @@
 /* Each step returns whether there may be more to do. */
 typedef bool (*MaintenanceStep)(void);
 
+/* An imported table stays for the sake of its claim; see claims.c. */
 static bool
 remove_expired_table(void)
 {
@@ -30,7 +31,8 @@ remove_expired_table(void)
 		CATALOG_SEE_CURRENT,
 		"SELECT t.id, t.owner FROM catalog_internal.dropped_tables d"
 		" JOIN catalog_internal.tables t ON t.id = d.table_id"
-		" WHERE d.expires_at <= statement_timestamp() LIMIT 1 FOR UPDATE OF t, d SKIP LOCKED",
+		" WHERE d.expires_at <= statement_timestamp() AND NOT t.is_imported"
+		" LIMIT 1 FOR UPDATE OF t, d SKIP LOCKED",
 		CATALOG_NO_ARGS);
 	int64 id;
 

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "model/access.h"
 #include "model/change.h"
+#include "model/file_work.h"
 #include "model/namespace.h"
 #include "types/location.h"
 #include "types/properties.h"
@@ -112,6 +113,7 @@ create(CatalogNamespace *space, const CatalogNamespace *catalog, char *name,
 
 	if (catalog_find(object->kind, object->name, CATALOG_SEE_CURRENT) == NULL)
 	{
+		catalog_work_require_none_over(space->options.location);
 		change = catalog_change_begin(catalog ? CATALOG_CREATE_DATABASE
 											  : CATALOG_CREATE_CATALOG,
 									  object, describe(space->options));
@@ -231,6 +233,8 @@ catalog_alter_namespace(CatalogNamespace *space, CatalogNamespaceOptions changes
 	if (difference == NULL)
 		return;
 
+	if (!catalog_same_text(options.location, space->options.location))
+		catalog_work_require_none_over(options.location);
 	change = catalog_change_begin(action, &space->object, difference);
 	catalog_execute(
 		"UPDATE catalog_internal.namespaces"

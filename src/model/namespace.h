@@ -43,6 +43,7 @@ extern bool catalog_database_has_format(const CatalogNamespace *database,
 extern List *catalog_readable_tables(CatalogName database_name);
 extern void catalog_rename_database(CatalogName name, CatalogName new_name);
 extern bool catalog_drop_namespace(CatalogName name, bool if_exists, bool cascade);
+extern void catalog_purge_database(CatalogName name, bool cascade);
 
 static inline CatalogKind
 catalog_namespace_kind(CatalogName name)

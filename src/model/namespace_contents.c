@@ -14,6 +14,7 @@
 #include "base/json.h"
 #include "model/change.h"
 #include "model/definition.h"
+#include "model/file_work.h"
 #include "model/grant.h"
 #include "model/listener.h"
 #include "model/lock.h"
@@ -175,6 +176,31 @@ catalog_drop_namespace(CatalogName name, bool if_exists, bool cascade)
 	if (space != NULL)
 		drop(space, cascade, space);
 	return space != NULL;
+}
+
+static void
+purge_if_managed(CatalogObject *child, const CatalogObject *database)
+{
+	CatalogTable *table = (CatalogTable *) child;
+
+	if (child->kind == CATALOG_KIND_TABLE && !table->is_dropped &&
+		(table->type == CATALOG_MANAGED_TABLE ||
+		 table->type == CATALOG_MATERIALIZED_VIEW))
+		catalog_table_drop(table, true, database->id);
+}
+
+/* Drops a database, and purges its managed tables and then its directory. */
+void
+catalog_purge_database(CatalogName name, bool cascade)
+{
+	CatalogObject *database =
+		catalog_open(CATALOG_KIND_DATABASE, name, CATALOG_DROP_DATABASE, false);
+
+	if (cascade)
+		visit_children(database, children(database, false, CATALOG_SEE_CURRENT),
+					   CATALOG_DROP_DATABASE, purge_if_managed, database);
+	drop(database, cascade, database);
+	catalog_work_purge_database((CatalogNamespace *) database);
 }
 
 static void

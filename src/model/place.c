@@ -99,8 +99,8 @@ unescape_value(const char *start, const char *end)
 }
 
 /* The partition whose values the first segments of a canonical path give, if any. */
-static CatalogPartition *
-partition_named_by(CatalogTable *table, const char *path)
+CatalogPartition *
+catalog_partition_named_by(CatalogTable *table, const char *path)
 {
 	const CatalogKeySchema *schema = catalog_table_key_schema(table);
 	char *values[CATALOG_MAX_PARTITION_KEYS];
@@ -134,8 +134,8 @@ offer_descriptor(Probe *probe, CatalogTable *table, int64 id, char *location)
 	if (!holds(&base, &probe->inner))
 		return;
 	if (table->keys != NIL)
-		partition =
-			partition_named_by(table, probe->inner.canonical + strlen(base.canonical));
+		partition = catalog_partition_named_by(table, probe->inner.canonical +
+														  strlen(base.canonical));
 	if (partition != NULL && partition->location == NULL &&
 		partition->descriptor_id == id)
 		offer(probe, make_place(&table->object, partition,

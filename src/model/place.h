@@ -20,6 +20,8 @@ typedef struct CatalogPlace
 typedef void (*CatalogPlaceVisitor)(const CatalogPlace *inner,
 									const CatalogPlace *outer, void *arg);
 
+extern CatalogPartition *catalog_partition_named_by(CatalogTable *table,
+													const char *path);
 extern void catalog_visit_owners(char *path, bool all_levels, CatalogPlaceVisitor visit,
 								 void *arg);
 extern void catalog_visit_overlaps(CatalogTable *table, CatalogPlaceVisitor visit,

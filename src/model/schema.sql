@@ -45,6 +45,7 @@ CREATE TABLE catalog_internal.tables (
     owner           catalog_internal.role_ref NOT NULL,
     key_version     integer NOT NULL,       -- of the encoding of its partitions' keys
     is_watched      boolean NOT NULL DEFAULT false,     -- see view_staleness.c
+    is_imported     boolean NOT NULL DEFAULT false,     -- see claims.c
     catalog_name    text COLLATE "C" NOT NULL,
     database_name   text COLLATE "C" NOT NULL,
     table_name      text COLLATE "C" NOT NULL,
@@ -332,7 +333,7 @@ CREATE TABLE catalog_internal.file_work (
     kind            text NOT NULL,
     catalog_name    text COLLATE "C" NOT NULL,
     database_name   text COLLATE "C" NOT NULL,
-    table_name      text COLLATE "C" NOT NULL,
+    table_name      text COLLATE "C",       -- NULL if the work is a database's
     full_name       text COLLATE "C" NOT NULL,
     location        text NOT NULL,
     related_location text,                  -- see CatalogWork
@@ -340,7 +341,8 @@ CREATE TABLE catalog_internal.file_work (
 );
 CREATE INDEX ON catalog_internal.file_work (catalog_internal.location_key(location))
     WHERE finished_at IS NULL;
-CREATE INDEX ON catalog_internal.file_work (table_id) WHERE finished_at IS NULL AND kind = 'move';
+CREATE INDEX ON catalog_internal.file_work (table_id)
+    WHERE finished_at IS NULL AND kind IN ('move', 'move_partition');
 CREATE INDEX ON catalog_internal.file_work (table_name);
 CREATE INDEX ON catalog_internal.file_work (full_name);
 

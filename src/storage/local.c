@@ -19,19 +19,10 @@
 #include "utils/memutils.h"
 #include "utils/timestamp.h"
 
-#include "storage/store.h"
-
-#define DIRECTORY_FLAGS (O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC)
+#include "storage/local.h"
 
 /* Large transfers go in pieces, so that they can be cancelled. */
 #define PIECE_BYTES ((size_t) 1 << 20)
-
-/* A name in an open directory; the descriptor is -1 if that does not exist. */
-typedef struct Place
-{
-	int directory;
-	const char *name;
-} Place;
 
 typedef struct Walk
 {
@@ -42,8 +33,8 @@ typedef struct Walk
 } Walk;
 
 /* Reports errno. */
-pg_noreturn static void
-fail(const char *verb, CatalogPath path)
+void
+catalog_local_fail(const char *verb, CatalogPath path)
 {
 	if (errno == ELOOP)
 		ereport(ERROR,
@@ -54,8 +45,8 @@ fail(const char *verb, CatalogPath path)
 }
 
 /* Keeps errno. */
-static void
-release(int fd)
+void
+catalog_local_release(int fd)
 {
 	int saved_errno = errno;
 
@@ -71,10 +62,10 @@ is_absence(int error)
 }
 
 /* Sets errno to ELOOP for a link, which systems otherwise report in various ways. */
-static int
-open_subdirectory(int parent, const char *name)
+int
+catalog_local_open_directory(int parent, const char *name)
 {
-	int fd = openat(parent, name, DIRECTORY_FLAGS);
+	int fd = openat(parent, name, CATALOG_DIRECTORY_FLAGS);
 	int saved_errno = errno;
 	struct stat status;
 
@@ -91,34 +82,48 @@ open_subdirectory(int parent, const char *name)
  * permissions of the directory that it is created in.
  */
 static bool
-inherit_mode(int fd, int parent, mode_t mask)
+inherit_mode(int fd, int parent)
 {
 	struct stat status;
 
-	return fstat(parent, &status) == 0 && fchmod(fd, status.st_mode & mask) == 0;
+	return fstat(parent, &status) == 0 && fchmod(fd, status.st_mode & 0666) == 0;
+}
+
+/*
+ * Makes a directory with the permissions and, where we may, the group of its
+ * parent, whose status is given.  Returns false, with errno set, if it cannot.
+ */
+bool
+catalog_local_mkdir(int parent, const struct stat *status, const char *name)
+{
+	mode_t previous = umask(0);
+	bool made = mkdirat(parent, name, status->st_mode & (S_ISVTX | 0777)) == 0;
+
+	umask(previous);
+	if (made && !(status->st_mode & S_ISGID) && status->st_gid != getegid() &&
+		fchownat(parent, name, (uid_t) -1, status->st_gid, AT_SYMLINK_NOFOLLOW) != 0)
+		elog(DEBUG1, "could not give directory \"%s\" its parent's group: %m", name);
+	return made;
 }
 
 static int
 create_subdirectory(int parent, const char *name)
 {
-	bool created = mkdirat(parent, name, S_IRWXU) == 0;
-	int fd = created || errno == EEXIST ? open_subdirectory(parent, name) : -1;
+	struct stat status;
 
-	if (fd >= 0 && created &&
-		(!inherit_mode(fd, parent, S_ISGID | S_ISVTX | 0777) || pg_fsync(parent) != 0))
-	{
-		release(fd);
+	if (fstat(parent, &status) != 0 ||
+		(catalog_local_mkdir(parent, &status, name) ? pg_fsync(parent) != 0
+													: errno != EEXIST))
 		return -1;
-	}
-	return fd;
+	return catalog_local_open_directory(parent, name);
 }
 
 /* Opens the directory that holds the path.  The caller must release it. */
-static Place
-descend(CatalogPath path, bool create)
+CatalogLocalEntry
+catalog_local_descend(CatalogPath path, bool create)
 {
 	char *name = pstrdup(*path.key != '\0' ? path.key : ".");
-	int fd = open(catalog_local_root(path.store), DIRECTORY_FLAGS);
+	int fd = open(catalog_local_root(path.store), CATALOG_DIRECTORY_FLAGS);
 	char *slash;
 
 	while (fd >= 0 && (slash = strchr(name, '/')) != NULL)
@@ -126,15 +131,15 @@ descend(CatalogPath path, bool create)
 		int parent = fd;
 
 		*slash = '\0';
-		fd = open_subdirectory(parent, name);
+		fd = catalog_local_open_directory(parent, name);
 		if (fd < 0 && errno == ENOENT && create)
 			fd = create_subdirectory(parent, name);
-		release(parent);
+		catalog_local_release(parent);
 		name = slash + 1;
 	}
 	if (fd < 0 && (create || !is_absence(errno)))
-		fail("open", path);
-	return (Place){fd, name};
+		catalog_local_fail("open", path);
+	return (CatalogLocalEntry){fd, name};
 }
 
 static void
@@ -200,7 +205,7 @@ walk_entry(Walk *walk, int parent, const struct dirent *entry, int depth)
 
 	if (!file.is_directory || !look_inside || depth == listing->max_depth)
 		return;
-	fd = open_subdirectory(parent, entry->d_name);
+	fd = catalog_local_open_directory(parent, entry->d_name);
 	if (fd >= 0)
 		walk_directory(walk, fd, depth + 1);
 	else if (errno != ENOENT)
@@ -240,7 +245,7 @@ walk_directory(Walk *walk, int fd, int depth)
 
 	if (directory == NULL)
 	{
-		release(fd);
+		catalog_local_release(fd);
 		fail_walk(walk);
 	}
 	PG_TRY();
@@ -261,20 +266,22 @@ static bool
 local_list(CatalogPath directory, const CatalogListing *listing)
 {
 	Walk walk = {.top = directory, .listing = listing};
-	Place place;
+	CatalogLocalEntry place;
 	int fd;
 
 	initStringInfo(&walk.name);
 	walk.scratch = AllocSetContextCreate(CurrentMemoryContext, "catalog listing",
 										 ALLOCSET_DEFAULT_SIZES);
-	place = descend(directory, false);
-	fd = place.directory >= 0 ? open_subdirectory(place.directory, place.name) : -1;
-	release(place.directory);
+	place = catalog_local_descend(directory, false);
+	fd = place.directory >= 0
+			 ? catalog_local_open_directory(place.directory, place.name)
+			 : -1;
+	catalog_local_release(place.directory);
 
 	if (fd >= 0)
 		walk_directory(&walk, fd, 1);
 	else if (!is_absence(errno))
-		fail("list", directory);
+		catalog_local_fail("list", directory);
 	MemoryContextDelete(walk.scratch);
 	pfree(walk.name.data);
 	return fd >= 0;
@@ -282,18 +289,18 @@ local_list(CatalogPath directory, const CatalogListing *listing)
 
 /* Releases the place, and tells whether what was done there found its file. */
 static bool
-finish(Place place, bool succeeded, const char *verb, CatalogPath path)
+finish(CatalogLocalEntry place, bool succeeded, const char *verb, CatalogPath path)
 {
-	release(place.directory);
+	catalog_local_release(place.directory);
 	if (!succeeded && !is_absence(errno))
-		fail(verb, path);
+		catalog_local_fail(verb, path);
 	return succeeded;
 }
 
 static bool
 local_stat(CatalogPath path, CatalogFile *file)
 {
-	Place place = descend(path, false);
+	CatalogLocalEntry place = catalog_local_descend(path, false);
 	struct stat status;
 
 	if (place.directory < 0 ||
@@ -304,7 +311,7 @@ local_stat(CatalogPath path, CatalogFile *file)
 	if (S_ISLNK(status.st_mode))
 	{
 		errno = ELOOP;
-		fail("stat", path);
+		catalog_local_fail("stat", path);
 	}
 	describe(file, &status);
 	return true;
@@ -317,7 +324,7 @@ read_range(CatalogPath path, int fd, int64 offset, char *buffer, size_t length)
 	size_t done = 0;
 
 	if (fstat(fd, &status) != 0)
-		fail("read", path);
+		catalog_local_fail("read", path);
 	if (!S_ISREG(status.st_mode))
 		catalog_storage_failed("read", path.location, "not a regular file");
 
@@ -331,7 +338,7 @@ read_range(CatalogPath path, int fd, int64 offset, char *buffer, size_t length)
 		if (count > 0)
 			done += count;
 		else if (errno != EINTR)
-			fail("read", path);
+			catalog_local_fail("read", path);
 		CHECK_FOR_INTERRUPTS();
 	}
 	return done;
@@ -340,19 +347,19 @@ read_range(CatalogPath path, int fd, int64 offset, char *buffer, size_t length)
 static size_t
 local_read(CatalogPath path, int64 offset, char *buffer, size_t length)
 {
-	Place place = descend(path, false);
+	CatalogLocalEntry place = catalog_local_descend(path, false);
 	size_t done;
 	int fd;
 
 	if (place.directory < 0)
-		fail("read", path);
+		catalog_local_fail("read", path);
 
 	/* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
 	fd = openat(place.directory, place.name,
 				O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-	release(place.directory);
+	catalog_local_release(place.directory);
 	if (fd < 0)
-		fail("read", path);
+		catalog_local_fail("read", path);
 
 	PG_TRY();
 	{
@@ -409,20 +416,20 @@ local_write(CatalogPath path, const char *data, size_t length)
 {
 	char *temporary =
 		psprintf(".catalog-%d-" INT64_FORMAT ".tmp", MyProcPid, GetCurrentTimestamp());
-	Place place = descend(path, true);
+	CatalogLocalEntry place = catalog_local_descend(path, true);
 	int fd = openat(place.directory, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
 					S_IRUSR | S_IWUSR);
 	bool written =
-		fd >= 0 && inherit_mode(fd, place.directory, 0666) &&
-		write_fully(fd, data, length) && pg_fsync(fd) == 0 &&
+		fd >= 0 && inherit_mode(fd, place.directory) && write_fully(fd, data, length) &&
+		pg_fsync(fd) == 0 &&
 		renameat(place.directory, temporary, place.directory, place.name) == 0 &&
 		pg_fsync(place.directory) == 0;
 	int saved_errno = errno;
 
 	if (fd >= 0 && !written)
 		(void) unlinkat(place.directory, temporary, 0);
-	release(fd);
-	release(place.directory);
+	catalog_local_release(fd);
+	catalog_local_release(place.directory);
 	if (!written)
 	{
 		CHECK_FOR_INTERRUPTS();
@@ -431,25 +438,25 @@ local_write(CatalogPath path, const char *data, size_t length)
 }
 
 static void
-rename_to(Place source, CatalogPath from, CatalogPath to)
+rename_to(CatalogLocalEntry source, CatalogPath from, CatalogPath to)
 {
-	Place target = descend(to, true);
+	CatalogLocalEntry target = catalog_local_descend(to, true);
 	bool moved =
 		renameat(source.directory, source.name, target.directory, target.name) == 0 &&
 		pg_fsync(target.directory) == 0 && pg_fsync(source.directory) == 0;
 
-	release(target.directory);
+	catalog_local_release(target.directory);
 	if (!moved)
-		fail("move", from);
+		catalog_local_fail("move", from);
 }
 
 static void
 local_move(CatalogPath from, CatalogPath to)
 {
-	Place source = descend(from, false);
+	CatalogLocalEntry source = catalog_local_descend(from, false);
 
 	if (source.directory < 0)
-		fail("move", from);
+		catalog_local_fail("move", from);
 	PG_TRY();
 	{
 		rename_to(source, from, to);
@@ -464,7 +471,7 @@ local_move(CatalogPath from, CatalogPath to)
 static bool
 local_remove_file(CatalogPath path)
 {
-	Place place = descend(path, false);
+	CatalogLocalEntry place = catalog_local_descend(path, false);
 
 	return place.directory >= 0 &&
 		   finish(place, unlinkat(place.directory, place.name, 0) == 0, "delete", path);
@@ -473,14 +480,14 @@ local_remove_file(CatalogPath path)
 static bool
 local_remove_directory(CatalogPath path)
 {
-	Place place = descend(path, false);
+	CatalogLocalEntry place = catalog_local_descend(path, false);
 	bool gone = place.directory < 0 ||
 				unlinkat(place.directory, place.name, AT_REMOVEDIR) == 0 ||
 				errno == ENOENT;
 
-	release(place.directory);
+	catalog_local_release(place.directory);
 	if (!gone && errno != ENOTEMPTY && errno != EEXIST && errno != ENOTDIR)
-		fail("remove", path);
+		catalog_local_fail("remove", path);
 	return gone;
 }
 

@@ -9,6 +9,7 @@ use CatalogTest qw(start_catalog is_sound sqlstate start_psql);
 use File::Basename qw(dirname);
 use File::Find;
 use File::Path qw(make_path);
+use File::Temp;
 use PostgreSQL::Test::Utils;
 use Test::More;
 
@@ -48,6 +49,15 @@ sub work
 	my $table = shift;
 
 	return sql("SELECT state, reason FROM file_work WHERE table_name = '$table' ORDER BY id");
+}
+
+# The statement that finishes a table's work, given any more arguments.
+sub finishing
+{
+	my ($table, @more) = @_;
+	my $ids = sql("SELECT array_agg(id) FROM file_work WHERE table_name = '$table'");
+
+	return 'CALL finish_file_work(' . join(', ', "'$ids'", @more) . ')';
 }
 
 make_path($lake);
@@ -176,6 +186,17 @@ maintain();
 is(files('late'), 'new renamed', 'a file that came after the purge is spared');
 like(work('late'), qr/^skipped\|Files left: 2 newer/, 'and reported');
 
+put(qw(bulk/old/f staging/one/deep/f staging/two/f));
+sql(q{SELECT create_table(t, 'c int'), drop_table(t, purge => true) FROM unnest('{bulk,whole}'::text[]) t});
+rename("$lake/staging/one", "$lake/bulk/new") or BAIL_OUT("rename: $!");
+rename("$lake/staging/two", "$lake/whole") or BAIL_OUT("rename: $!");
+is(sqlstate($node, qq{SELECT $_}), '55000', 'no database goes where work is pending')
+  for "create_database('d', '$lake/bulk/sub')", "alter_database('c_database', '$lake/bulk')";
+sql(qq{SELECT create_database('above', '$lake')});
+maintain();
+is(files('bulk') . '; ' . files('whole'), 'new/deep/f; f', 'so are old files in a renamed directory');
+like(work($_), qr/^skipped\|Files left: 1 newer/, "and reported: $_") for qw(bulk whole);
+
 put('raced/f');
 sql(q{SELECT create_table('raced', 'c int')});
 my $registrar = $node->background_psql('postgres');
@@ -202,8 +223,69 @@ is(files('copied'), 'no directory', 'until its root is made writable');
 maintain();
 is(work('copied'), '', 'work that is done already can be done again');
 
+note 'Finishing particular work';
+put(qw(mine/k=1/f theirs/f));
+sql(q{SELECT create_table('theirs', 'c int'), drop_table('theirs', purge => true);
+	SET ROLE tenant; SELECT create_table('mine', 'c int'), drop_table('mine', purge => true)});
+sql(q{SELECT grant_privilege('select', 'database', 'default', 'tenant')});
+is(sqlstate($node, 'SET ROLE tenant; ' . finishing('theirs')), '42501', 'not that of another');
+is(sqlstate($node, finishing('theirs', "'tenant'")), '42501', 'nor when acting as a role');
+is(sqlstate($node, 'BEGIN READ ONLY; ' . finishing('mine')), '25006', 'nor when read-only');
+chmod 0555, "$lake/mine/k=1";
+sql(finishing('mine'));
+like(work('mine'), qr/^pending\|could not delete/, 'a delete that fails just stays pending');
+chmod 0755, "$lake/mine/k=1";
+sql(finishing('mine', "'tenant'"));
+is(files('mine') . '; ' . files('theirs'), 'no directory; f', 'only the work named is done');
+maintain();
+
+note 'Imported tables';
+put(qw(imported/k=1/f imported/k=2/f));
+sql(q{SELECT create_table('imported', 'c int', 'k int'), add_partition('imported', 'k=1');
+	UPDATE catalog_internal.tables SET is_imported = true WHERE table_name = 'imported'});
+is(sqlstate($node, qq{CALL move_table('imported', '$lake/x')}), '55000', 'do not move');
+sql(q{SELECT drop_partition('imported', 'k=1', purge => true), drop_table('imported', purge => true)});
+maintain();
+like(work('imported'), qr/^(skipped\|The table was imported.*\n?){2}$/, 'nor are they purged');
+sql(qq{SELECT create_table('heir', 'c int', location => '$lake/imported', external => false),
+	drop_table('heir', purge => true)});
+maintain();
+is(files('imported'), 'k=1/f k=2/f', 'not even by way of a new table in their place');
+
+note 'Iceberg';
+
+# Registers a table that has only a metadata file.
+sub iceberg
+{
+	my ($table, $text) = @_;
+
+	make_path("$lake/$table/metadata");
+	append_to_file("$lake/$table/metadata/v1.json", $text // qq({"format-version": 2,
+		"table-uuid": "$table", "location": "$lake/$table", "last-sequence-number": 0,
+		"last-updated-ms": 0, "last-column-id": 0, "current-schema-id": 0,
+		"schemas": [{"type": "struct", "schema-id": 0, "fields": []}], "default-spec-id": 0,
+		"partition-specs": [{"spec-id": 0, "fields": []}], "last-partition-id": 999}));
+	return sql("SELECT register_table('$table', '$lake/$table/metadata/v1.json')");
+}
+
+iceberg('ice');
+iceberg('secret', '{"format-version": ');
+make_path("$lake/ice/unrelated");
+chmod 0, "$lake/secret/metadata/v1.json";
+sql(q{SELECT drop_table('ice', purge => true)});
+maintain();
+is( work('ice'),
+	"pending|could not read another table's metadata, which may have the same UUID",
+	'a purge waits for a table that cannot be read, without naming it');
+chmod 0644, "$lake/secret/metadata/v1.json";
+maintain();
+is(work('ice'), '', 'but not for a corrupt one');
+is(join(' ', glob "$lake/ice/*"), "$lake/ice/unrelated", 'and removes only directories of its own');
+
 note 'Moving';
 put(qw(m/k=1/f far/f taken/f));
+make_path("$lake/m/empty");
+symlink('nowhere', "$lake/m/link") or BAIL_OUT("symlink: $!");
 sql(qq{SELECT create_table('m', 'c int', 'k int'), add_partition('m', 'k=1'),
 	add_partition('m', 'k=2', '$lake/far')});
 is(sqlstate($node, qq{CALL move_table('m', '$_->[0]')}), $_->[1], "no move $_->[2]")
@@ -212,12 +294,15 @@ is(sqlstate($node, qq{CALL move_table('m', '$_->[0]')}), $_->[1], "no move $_->[
 is(sqlstate($node, qq{CALL move_table('rival', '$lake/x')}), '42809', 'nor of an external table');
 sql(qq{CALL move_table('m', '$lake/moved')});
 is(files('m') . '; ' . files('moved'), 'no directory; k=1/f', 'the files move');
+ok(-l "$lake/moved/link" && -d "$lake/moved/empty", 'with links and empty directories');
 is(sql(q{SELECT location FROM get_partitions('m')}),
 	"$lake/moved/k=1\n$lake/far", 'with the partitions that were beneath the table');
 
-chmod 0555, "$lake/moved/k=1";
-is(sqlstate($node, qq{CALL move_table('m', '$lake/last')}), '58030', 'an unfinished move is an error');
-chmod 0755, "$lake/moved/k=1";
+is(sqlstate($node, qq{CALL move_table('m', '$lake/taken/f/m')}), '58030', 'no move beneath a file');
+sql(qq{BEGIN; CALL move_table('m', '$lake/last'); COMMIT});
+chmod 0555, $lake;
+is(sqlstate($node, finishing('m')), '58030', 'an unfinished move is an error');
+chmod 0755, $lake;
 maintain();
 is(files('moved') . '; ' . files('last'), 'no directory; k=1/f', 'and is completed later');
 
@@ -227,6 +312,23 @@ sql(q{SELECT create_storage('bucket', 's3://bucket',
 	'{"endpoint": "http://127.0.0.1:1", "access_key_id": "a", "secret_access_key": "b"}')});
 is(sqlstate($node, q{CALL move_table('m', 's3://bucket/m')}),
 	'0A000', 'nor to another kind of storage');
+
+SKIP:
+{
+	skip 'there is no second file system', 1
+	  unless -w '/dev/shm' && (stat '/dev/shm')[0] != (stat $lake)[0];
+	my $other = File::Temp->newdir(DIR => '/dev/shm');
+
+	sql(qq{SELECT create_storage('other', '$other')});
+	is(sqlstate($node, qq{CALL move_table('m', '$other/m')}), '0A000', 'nor to another file system');
+}
+
+put('successor/f');
+sql(q{SELECT create_table('successor', 'c int'), create_table('former', 'c int'),
+	drop_table('former', purge => true)});
+sql(finishing('former'));
+sql(qq{CALL move_table('successor', '$lake/former')});
+is(files('former'), 'f', 'a table can take the place of one that was just purged');
 
 note 'While a move is pending';
 put(qw(slow/k=1/f slow/k=1/g slow/k=2/f));
@@ -239,9 +341,9 @@ is(sqlstate($node, $_->[0]), '55000', "there is no $_->[1]")
   [ q{SELECT recover_partitions('slow', 'sync')}, 'recovery that drops' ],
   [ qq{SELECT create_table('u', 'c int', location => '$lake/arrival/k=2')}, 'table at its end' ];
 sql(q{SELECT drop_partition('slow', 'k=2', purge => true)});
-chmod 0555, "$lake/slow/k=2";
+chmod 0555, "$lake/slow";
 maintain();
-chmod 0755, "$lake/slow/k=2";
+chmod 0755, "$lake/slow";
 maintain();
 is(files('arrival'), 'k=1/f k=1/g k=2/f', 'every file arrives');
 like(work('slow'), qr/^skipped\|Files left: 1 newer/m,
@@ -274,6 +376,9 @@ sub crash_during
 		my @names = map { "$name/$_" } 1 .. 5000;
 
 		put(@names);
+
+		# Into a directory that is not empty, files move one by one.
+		make_path("$lake/${name}_new/empty");
 		sql("SELECT create_table('$name', 'c int')");
 		opendir(my $directory, "$lake/$name") or BAIL_OUT("opendir: $!");
 		my @watched = (grep { /\d/ } readdir $directory)[ 0, -1 ];

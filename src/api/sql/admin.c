@@ -12,6 +12,7 @@
 #include "api/sql/call.h"
 #include "lake/worker.h"
 #include "model/file_work.h"
+#include "model/identity.h"
 #include "model/maintenance.h"
 #include "model/relocate.h"
 
@@ -19,6 +20,7 @@ PG_FUNCTION_INFO_V1(catalog_sql_relocate);
 PG_FUNCTION_INFO_V1(catalog_sql_check_integrity);
 PG_FUNCTION_INFO_V1(catalog_sql_run_maintenance);
 PG_FUNCTION_INFO_V1(catalog_sql_move_table);
+PG_FUNCTION_INFO_V1(catalog_sql_finish_file_work);
 PG_FUNCTION_INFO_V1(catalog_sql_cancel_file_work);
 
 Datum
@@ -87,6 +89,27 @@ catalog_sql_move_table(PG_FUNCTION_ARGS)
 
 	catalog_move_table(name, catalog_required_text(fcinfo, 1),
 					   may_commit ? commit_step : NULL);
+	SPI_finish();
+	PG_RETURN_VOID();
+}
+
+Datum
+catalog_sql_finish_file_work(PG_FUNCTION_ARGS)
+{
+	bool may_commit = begin_procedure(fcinfo);
+	char *role = catalog_optional_text(fcinfo, 1);
+	char *token = catalog_optional_text(fcinfo, 2);
+	List *works;
+
+	/* The role matters only here: the work is done with the rights of its actor. */
+	catalog_require_argument(fcinfo, 0);
+	if (role != NULL || token != NULL)
+		catalog_act_as(role, token);
+	works = catalog_work_find(PG_GETARG_ARRAYTYPE_P(0));
+	if (role != NULL || token != NULL)
+		catalog_act_as_caller();
+
+	catalog_finish_file_work(works, may_commit ? commit_step : CommandCounterIncrement);
 	SPI_finish();
 	PG_RETURN_VOID();
 }

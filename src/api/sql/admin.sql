@@ -18,6 +18,10 @@ CREATE PROCEDURE catalog.move_table(name text, location text)
 AS 'MODULE_PATHNAME', 'catalog_sql_move_table' LANGUAGE c;
 COMMENT ON PROCEDURE catalog.move_table IS 'give a managed table a new location, and move its files there';
 
+CREATE PROCEDURE catalog.finish_file_work(ids bigint[], role text = NULL, token text = NULL)
+AS 'MODULE_PATHNAME', 'catalog_sql_finish_file_work' LANGUAGE c;
+COMMENT ON PROCEDURE catalog.finish_file_work IS 'carry out these committed deletes and moves now';
+
 CREATE FUNCTION catalog.cancel_file_work(id bigint)
 RETURNS boolean
 AS 'MODULE_PATHNAME', 'catalog_sql_cancel_file_work' LANGUAGE c;
@@ -25,8 +29,8 @@ COMMENT ON FUNCTION catalog.cancel_file_work IS 'give up a pending delete or mov
 
 CREATE VIEW catalog.file_work WITH (security_barrier) AS
 SELECT id, catalog_name, database_name, table_name, full_name,
-       CASE kind WHEN 'move' THEN 'move' ELSE 'delete' END AS action, location,
-       CASE kind WHEN 'move' THEN related_location END AS new_location,
+       CASE WHEN kind LIKE 'move%' THEN 'move' ELSE 'delete' END AS action, location,
+       CASE WHEN kind LIKE 'move%' THEN related_location END AS new_location,
        CASE WHEN finished_at IS NULL THEN 'pending' ELSE 'skipped' END AS state,
        reason, attempts, catalog_internal.role_name(actor) AS requested_by, requested_at
 FROM catalog_internal.file_work

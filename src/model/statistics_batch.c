@@ -10,6 +10,7 @@
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
+#include "base/text.h"
 #include "model/change.h"
 #include "model/partition_scan.h"
 #include "model/statistics.h"
@@ -69,13 +70,46 @@ describe(List *analyses)
 	return catalog_json_finish(json);
 }
 
+/*
+ * Only an engine that has read the data can give lengths, sketches and, as a rule,
+ * distinct counts.  They stay, unless the column had no values or has none now.
+ */
+static void
+keep_estimates(CatalogColumnStatistics *statistics, List *stored)
+{
+	ListCell *cell;
+
+	if (statistics->counts[CATALOG_DISTINCT_COUNT] == 0)
+		return;
+	foreach(cell, stored)
+	{
+		const CatalogColumnStatistics *old = lfirst(cell);
+
+		if (!catalog_same_name(old->column_name, statistics->column_name) ||
+			strcmp(old->engine, statistics->engine) != 0 ||
+			old->counts[CATALOG_DISTINCT_COUNT] == 0)
+			continue;
+		for (int i = 0; i < CATALOG_COLUMN_COUNTS; i++)
+		{
+			if (i != CATALOG_NULL_COUNT &&
+				statistics->counts[i] == CATALOG_UNKNOWN_COUNT)
+				statistics->counts[i] = old->counts[i];
+		}
+		statistics->avg_length = old->avg_length;
+		statistics->bit_vector = old->bit_vector;
+		statistics->histogram = old->histogram;
+		return;
+	}
+}
+
 static void
 store(CatalogTable *table, const CatalogAnalysis *analysis, List *survivors)
 {
 	CatalogPartition *partition =
 		analysis->partition ? catalog_partition_open(table, analysis->partition) : NULL;
 	CatalogJson *counts = catalog_json_start();
-	ListCell *statistics;
+	List *stored;
+	ListCell *cell;
 	ListCell *survives;
 
 	for (int i = 0; i < CATALOG_BASIC_COUNTS; i++)
@@ -86,10 +120,16 @@ store(CatalogTable *table, const CatalogAnalysis *analysis, List *survivors)
 	}
 	catalog_statistics_write_counts(table, partition, catalog_json_finish(counts));
 
-	forboth(statistics, analysis->columns, survives, survivors)
+	stored = catalog_statistics_read(table,
+									 partition ? partition->key : CATALOG_TABLE_LEVEL);
+	forboth(cell, analysis->columns, survives, survivors)
 	{
-		if (lfirst_int(survives))
-			catalog_statistics_write(table, partition, lfirst(statistics));
+		CatalogColumnStatistics statistics = *(CatalogColumnStatistics *) lfirst(cell);
+
+		if (!lfirst_int(survives))
+			continue;
+		keep_estimates(&statistics, stored);
+		catalog_statistics_write(table, partition, &statistics);
 	}
 }
 

@@ -122,6 +122,16 @@ query("SELECT analyze_table('t')");
 like(query($statistics), qr/^\|N\|\|\|0\|\n\|s\|\|\|\|\z/m,
 	"one file without statistics makes the table's unknown");
 
+my $estimates = '{"min": "0", "distinct_count": 7, "avg_length": 1.5, "max_length": 2, "bit_vector": "\\\\xff"}';
+
+query("SELECT set_column_statistics('t', 's', '$estimates', p) FROM unnest('{k=1,k=4}'::text[]) p");
+query("SELECT analyze_table('t')");
+is( query(
+		"SELECT min, distinct_count, avg_length, max_length, bit_vector FROM column_statistics
+		WHERE column_name = 's' AND partition_name::text IN ('k=1', 'k=4') ORDER BY partition_name"),
+	"a|7|1.5|2|\\xff\n|0|||",
+	"an engine's estimates stay, unless there are no values left");
+
 query("SELECT create_table('o', 'a int', format => 'orc', location => '$lake/o'), register_table('i', 'v1')");
 is(sqlstate($node, "SELECT analyze_table('o')"), '0A000', 'only Parquet is analyzed');
 is(sqlstate($node, "SELECT analyze_table('i')"), '42809', 'and only in Hive tables');

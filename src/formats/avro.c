@@ -21,6 +21,9 @@
 #define MAX_EXPANDED_BYTES (UINT64_C(1) << 30)
 #define MAX_VALUES_PER_BYTE 8
 
+/* The least at which the common Avro libraries start another block. */
+#define FULL_BLOCK_BYTES 16000
+
 /* Values are allocated by the slab, and one object can fill only so many. */
 #define SLAB_VALUES 1024
 #define MAX_SLABS 1024
@@ -37,6 +40,7 @@ struct CatalogAvroReader
 	uint64_t expanded_bytes;
 
 	ByteReader block;
+	size_t block_bytes;
 	uint64_t objects_left;
 	uint64_t values_left;
 
@@ -124,6 +128,13 @@ catalog_avro_header(const CatalogAvroReader *reader, const char *key)
 	ByteReader header = reader->header;
 
 	return scan_header(&header, key);
+}
+
+/* Once all is read: a sign that the writer ended the file, and that it was not cut. */
+bool
+catalog_avro_ends_in_partial_block(const CatalogAvroReader *reader)
+{
+	return reader->block_bytes > 0 && reader->block_bytes < FULL_BLOCK_BYTES;
 }
 
 const char *
@@ -294,6 +305,7 @@ start_block(CatalogAvroReader *reader)
 	if ((reader->expanded_bytes += data.length) > MAX_EXPANDED_BYTES)
 		return bytes_fail(input, "file expands to more than 1 GB");
 	reader->block = bytes_reader(data.data, data.length);
+	reader->block_bytes = data.length;
 	reader->values_left = (data.length + 1) * MAX_VALUES_PER_BYTE;
 	return true;
 }

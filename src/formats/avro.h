@@ -70,6 +70,7 @@ extern CatalogAvroReader *catalog_avro_open(Bytes file, CatalogAvroAllocator all
 /* The next object, valid until the next call; NULL at the end, and on failure. */
 extern const CatalogAvroValue *catalog_avro_next(CatalogAvroReader *reader);
 
+extern bool catalog_avro_ends_in_partial_block(const CatalogAvroReader *reader);
 extern const char *catalog_avro_error(const CatalogAvroReader *reader);
 extern Bytes catalog_avro_header(const CatalogAvroReader *reader, const char *key);
 extern const CatalogAvroValue *catalog_avro_field(const CatalogAvroValue *record,

@@ -217,16 +217,72 @@ parse_list_entry(Record record)
 	return manifest;
 }
 
+/* False if either the summary or a manifest leaves its count out. */
+static bool
+falls_short(const CatalogIcebergSnapshot *snapshot, List *manifests, bool of_deletes)
+{
+	CatalogIcebergObject summary = {snapshot->manifest_list, &snapshot->summary->root};
+	JsonbValue *total = catalog_iceberg_member(
+		summary, of_deletes ? "total-delete-files" : "total-data-files", false);
+	int64 missing;
+	ListCell *cell;
+
+	if (total == NULL || total->type != jbvString ||
+		!catalog_parse_count(catalog_json_scalar_text(total), &missing))
+		return false;
+
+	foreach(cell, manifests)
+	{
+		const CatalogManifest *manifest = lfirst(cell);
+		int64 added = manifest->files[CATALOG_ENTRY_ADDED];
+		int64 existing = manifest->files[CATALOG_ENTRY_EXISTING];
+
+		if (manifest->holds_deletes != of_deletes)
+			continue;
+		if (added < 0 || existing < 0 || existing >= missing - added)
+			return false;
+		missing -= added + existing;
+	}
+	return missing > 0;
+}
+
+/*
+ * Nothing records a list's length, so only the snapshot's totals can show that it
+ * was cut off between two blocks.  But they are running totals, which one miscount
+ * spoils for good, so they cannot condemn a list that ends as a whole one does.
+ */
+static void
+check_totals(const CatalogIcebergSnapshot *snapshot, List *manifests,
+			 const CatalogAvroReader *reader)
+{
+	if (!falls_short(snapshot, manifests, false) &&
+		!falls_short(snapshot, manifests, true))
+		return;
+	if (!catalog_avro_ends_in_partial_block(reader))
+		catalog_iceberg_corrupt(
+			snapshot->manifest_list,
+			"it lists fewer files than its snapshot's summary counts");
+	ereport(
+		WARNING,
+		(errcode(ERRCODE_WARNING),
+		 errmsg(
+			 "Iceberg file \"%s\" lists fewer files than its snapshot's summary counts",
+			 snapshot->manifest_list),
+		 errdetail("Either a writer miscounted, or the file is truncated.")));
+}
+
 /* A List of CatalogManifest. */
 List *
-catalog_iceberg_parse_manifest_list(const char *file, Bytes contents)
+catalog_iceberg_parse_manifest_list(const CatalogIcebergSnapshot *snapshot,
+									Bytes contents)
 {
 	CatalogAvroReader *reader = catalog_avro_open(contents, palloc);
-	Record record = {.file = file};
+	Record record = {.file = snapshot->manifest_list};
 	List *manifests = NIL;
 
 	while (next_record(reader, &record))
 		manifests = lappend(manifests, parse_list_entry(record));
+	check_totals(snapshot, manifests, reader);
 	return manifests;
 }
 

@@ -84,7 +84,8 @@ typedef struct CatalogColumnMetrics
 /* The entry, and whatever the visitor allocates, is freed when it returns. */
 typedef void (*CatalogEntryVisitor)(const CatalogManifestEntry *entry, void *arg);
 
-extern List *catalog_iceberg_parse_manifest_list(const char *file, Bytes contents);
+extern List *catalog_iceberg_parse_manifest_list(const CatalogIcebergSnapshot *snapshot,
+												 Bytes contents);
 extern CatalogManifest *catalog_iceberg_describe_manifest(char *file, Bytes contents,
 														  int64 snapshot_id);
 extern void catalog_iceberg_parse_manifest(const CatalogManifest *manifest,

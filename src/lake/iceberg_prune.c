@@ -29,7 +29,8 @@ typedef struct Span
 {
 	bool has_null;
 	bool has_nan;
-	bool has_value; /* that is neither of those */
+	bool has_value;		   /* that is neither of those */
+	bool nan_is_uncounted; /* has_nan only because the metrics do not say */
 
 	/* Of those values, inclusive. */
 	bool has_lower;
@@ -137,12 +138,19 @@ some_value_may_satisfy(const Span *span, const CatalogCondition *condition)
 	}
 }
 
-/* As in Iceberg's own planners, NaN is neither less nor greater than a number. */
+/*
+ * NaN is above every number.  Many writers never count NaNs, and to suspect all
+ * their files would make upper bounds useless, so those are taken at their bounds,
+ * as Iceberg's own planners take them.
+ */
 static bool
-nan_satisfies(const CatalogCondition *condition)
+nan_satisfies(const Span *span, const CatalogCondition *condition)
 {
 	if (!catalog_iceberg_is_real(condition->field->type))
 		return false;
+	if (condition->kind == CATALOG_CONDITION_GREATER ||
+		condition->kind == CATALOG_CONDITION_AT_LEAST)
+		return !span->nan_is_uncounted;
 	return condition->kind == CATALOG_CONDITION_NOT_NULL ||
 		   condition->kind ==
 			   (condition->lists_nan ? CATALOG_CONDITION_IN : CATALOG_CONDITION_NOT_IN);
@@ -153,7 +161,7 @@ span_may_satisfy(const Span *span, const CatalogCondition *condition)
 {
 	if (condition->kind == CATALOG_CONDITION_NULL)
 		return span->has_null;
-	return (span->has_nan && nan_satisfies(condition)) ||
+	return (span->has_nan && nan_satisfies(span, condition)) ||
 		   (span->has_value && some_value_may_satisfy(span, condition));
 }
 
@@ -182,8 +190,11 @@ span_of_metrics(const CatalogManifestEntry *entry, const CatalogIcebergField *fi
 		.has_null = metrics.nulls != 0,
 		.has_nan = metrics.nans != 0 && (!is_counted || not_null != 0),
 		.has_value = !is_counted || not_null != Max(metrics.nans, 0),
+		.nan_is_uncounted = metrics.nans == CATALOG_ICEBERG_ABSENT,
 	};
 
+	/* Rows in which a struct is null may be missing from the counts of its fields. */
+	span.has_null |= is_counted && metrics.values < entry->record_count;
 	set_bounds(&span, field->type, metrics.lower, metrics.upper);
 	return span;
 }

@@ -69,7 +69,7 @@ catalog_iceberg_read_manifests(const CatalogIcebergSnapshot *snapshot, Oid role)
 		return NIL;
 	if (snapshot->manifest_list != NULL)
 		return catalog_iceberg_parse_manifest_list(
-			snapshot->manifest_list, read_file(snapshot->manifest_list, role));
+			snapshot, read_file(snapshot->manifest_list, role));
 
 	foreach(cell, snapshot->manifest_locations)
 		manifests = lappend(

@@ -125,6 +125,8 @@ MANIFEST_FILE = record(
     (502, "spec", "int"),
     (517, "content", "int"),
     (515, "sequence", "long"),
+    (504, "added", "int"),
+    (505, "existing", "int"),
     (507, "summaries", array(SUMMARY)),
 )
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psycopg
 import pytest
-from iceberg_writer import CODECS, Writer, array, container, deflate, varint
+from iceberg_writer import CODECS, SYNC, Writer, array, container, deflate, varint
 
 FILE_PATH = 2147483546
 int32, int64 = struct.Struct("<i").pack, struct.Struct("<q").pack
@@ -216,8 +216,44 @@ def test_nulls_and_nans(writer, register, plan):
     assert plan("c IS NULL") == "nulls old"
     assert plan("c IS NOT NULL") == "nans old one"
     assert plan("c = 'NaN'") == plan("c <> 1") == "nans old"
-    assert plan("c > 2") == "old"
+    assert plan("c > 2") == plan("NOT c < 2") == "nans old"
+    assert plan("c < 0") == "old"
     assert plan("c NOT IN (2, NULL)") == plan("c = NULL") == ""
+
+
+def test_a_field_of_a_null_struct_is_null(writer, register, plan):
+    field = {"id": 2, "name": "x", "type": "double", "required": True}
+    files = [
+        {"path": "full", "rows": 2, "values": {2: 2}, "nulls": {2: 0}},
+        {"path": "gaps", "rows": 3, "values": {2: 2}, "nulls": {2: 0}},
+    ]
+    columns = {"s": {"type": "struct", "fields": [field]}}
+    register(writer.metadata(columns, [writer.manifest(files)]))
+    assert plan("`s.x` IS NULL") == "gaps"
+
+
+def test_nan_is_above_every_number(writer, register, plan):
+    ones = {"lower": {1: float64(1)}, "upper": {1: float64(1)}}
+    files = [
+        {"path": "counted", "nans": {1: 1}, **ones},
+        {"path": "uncounted", **ones},
+    ]
+    manifests = [
+        writer.manifest(files),
+        writer.manifest([{"path": "part", "partition": [math.nan]}], ["double"], 1),
+    ]
+    register(writer.metadata({"c": "double"}, manifests, [[], [(1, "identity")]]))
+    assert (plan("c > 2"), plan("c <= 0")) == ("counted part", "")
+
+
+@pytest.mark.parametrize(
+    "kind",
+    ["unknown", "variant", "fixed[4]", "geometry(srid:4326)", "geography(x, karney)"],
+)
+def test_other_types(writer, register, plan, kind):
+    file = {"path": "a", "lower": {1: b"zzzz"}, "upper": {1: b"zzzz"}}
+    register(writer.metadata({"c": kind}, [writer.manifest([file])], version=3))
+    assert plan("c IS NULL") == "a"
 
 
 def test_what_cannot_prune(writer, register, plan):
@@ -269,6 +305,34 @@ def test_a_damaged_manifest(writer, register, plan, codec):
         assert_refused(plan, "22000", path)
     path.write_bytes(whole[:-1] + b"?")
     assert_refused(plan, "22000", path, "sync marker")
+
+
+@pytest.mark.parametrize("total", ["total-data-files", "total-delete-files"])
+def test_a_manifest_list_cut_between_blocks(writer, register, plan, dbname, total):
+    listed = {"added": 1, "existing": 1, "content": int("delete" in total)}
+    small = writer.manifest([], **listed)
+    large = small | {"summaries": [{"has_null": True, "lower": bytes(16000)}]}
+    document = writer.metadata({"c": "int"}, [large, small, small])
+    document["snapshots"][0]["summary"] = {total: "6"}
+    register(document)
+    path = Path(document["snapshots"][0]["manifest-list"])
+    pieces = path.read_bytes().split(SYNC)
+
+    def cut(blocks):
+        path.write_bytes(SYNC.join(pieces[: blocks + 1]) + SYNC)
+
+    for blocks in (0, 1):
+        cut(blocks)
+        assert_refused(plan, "22000", path, "fewer files")
+
+    # A list that ends in a small block may be whole, and its summary wrong.
+    warnings = []
+    with psycopg.connect(dbname=dbname) as connection:
+        connection.add_notice_handler(lambda n: warnings.append(n.message_primary))
+        for blocks in (3, 2):
+            cut(blocks)
+            connection.execute("SELECT catalog.iceberg_files('t')")
+            assert [str(path) in each for each in warnings] == [True] * (3 - blocks)
 
 
 def test_bad_avro(writer, register, plan):

@@ -54,10 +54,10 @@ SELECT create_catalog('spare'), create_database('spare_db'), create_database('de
 	   create_table('purged', 'a int', location => '/regress_lake/purged', external => false),
 	   drop_table('purged', purge => true),
 	   create_connector('n', 'mysql', 'url') \gset
-\set lake `d=$(mktemp -d) && mkdir -p $d/k=1 $d/k=2 && chmod -R a+rX $d && echo $d`
--- The footer of a Parquet file with one column and one row, hidden from that table.
-\set parquet `d=:'lake'/_lake/found && mkdir -p $d && echo UEFSMSksSAFyFQIAFQIlAhgBYQApHBkcACYCAAAZAAAAUEFSMQ== | base64 -d >$d/f && chmod -R a+rX $d/.. && echo $d`
-SELECT create_storage('files', :'lake'), create_table('cached', 'a int', 'k int', location => :'lake'),
+\set lake `d=$(mktemp -d) && mkdir -p $d/t/k=1 $d/t/k=2 && chmod -R a+rX $d && echo $d`
+-- The footer of a Parquet file with one column and one row.
+\set parquet `d=:'lake'/found && mkdir -p $d && echo UEFSMSksSAFyFQIAFQIlAhgBYQApHBkcACYCAAAZAAAAUEFSMQ== | base64 -d >$d/f && chmod -R a+rX $d/.. && echo $d`
+SELECT create_storage('files', :'lake'), create_table('cached', 'a int', 'k int', location => :'lake' || '/t'),
 	   add_partition('cached', 'k=1'), cache_table('cached'), add_partition('cached', 'k=3') \gset
 CREATE ROLE regress_grantee;
 SELECT grant_privilege('select', 'table', 't', 'regress_grantee'),

@@ -18,11 +18,12 @@
 #include "model/pointer.h"
 #include "types/location.h"
 
-/* A table of the database, or one that a dry run would have made. */
+/* A table in the catalog, or one that a dry run would have made. */
 typedef struct Claim
 {
-	char *name;
-	char *location; /* canonical, with a final slash; NULL for a view */
+	char *name;		 /* in full, if it is foreign */
+	bool is_foreign; /* of another database */
+	char *location;	 /* canonical, with a final slash; NULL for a view */
 } Claim;
 
 typedef struct Crawler
@@ -40,31 +41,51 @@ conclude(CatalogFinding *finding, CatalogCrawlAction action, char *detail)
 }
 
 static void
-add_claim(Crawler *crawler, char *name, const char *location)
+add_claim(Crawler *crawler, char *name, bool is_foreign, const char *location)
 {
 	Claim *claim = palloc(sizeof(Claim));
 
-	*claim = (Claim){name, location ? catalog_location_canonical(location) : NULL};
+	*claim = (Claim){name, is_foreign,
+					 location ? catalog_location_canonical(location) : NULL};
 	crawler->claims = lappend(crawler->claims, claim);
 }
 
+static bool
+overlap(const char *a, const char *b)
+{
+	return catalog_location_within(a, b) || catalog_location_within(b, a);
+}
+
+/* The database's tables, and any others that the caller can see near the location. */
 static void
-read_claims(Crawler *crawler, CatalogName database)
+read_claims(Crawler *crawler, CatalogName database, const char *top)
 {
 	List *rows = catalog_query_as(
 		catalog_acting_role(), CATALOG_SEE_CURRENT,
-		"SELECT table_name, location FROM catalog.tables"
-		" WHERE catalog_name = $1 AND database_name = $2 AND NOT is_temporary"
-		" ORDER BY table_name",
+		"SELECT table_name, CASE WHEN catalog_name <> $1 OR database_name <> $2"
+		"  THEN full_name END, location"
+		" FROM catalog.tables WHERE NOT is_temporary ORDER BY full_name",
 		catalog_arg_text(database.catalog), catalog_arg_text(database.database));
 	ListCell *cell;
 
 	foreach(cell, rows)
 	{
 		char *name = catalog_next_text(lfirst(cell));
+		char *foreign_name = catalog_next_text(lfirst(cell));
+		char *location = catalog_next_text(lfirst(cell));
 
-		add_claim(crawler, name, catalog_next_text(lfirst(cell)));
+		CHECK_FOR_INTERRUPTS();
+		if (foreign_name == NULL)
+			add_claim(crawler, name, false, location);
+		else if (location != NULL && overlap(location, top))
+			add_claim(crawler, foreign_name, true, location);
 	}
+}
+
+static bool
+starts_with(const char *text, const char *prefix)
+{
+	return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 /*
@@ -77,23 +98,26 @@ identify(const Crawler *crawler, CatalogFinding *finding)
 	char *location = catalog_location_canonical(finding->location);
 	const Claim *here = NULL;
 	const Claim *around = NULL;
+	const Claim *inside = NULL; /* or, if foreign, in the very place */
 	const Claim *namesake = NULL;
 	ListCell *cell;
 
 	foreach(cell, crawler->claims)
 	{
 		const Claim *claim = lfirst(cell);
-		bool is_namesake = catalog_same_name(claim->name, finding->name);
+		bool is_namesake =
+			!claim->is_foreign && catalog_same_name(claim->name, finding->name);
 
 		if (is_namesake)
 			namesake = claim;
-		if (claim->location == NULL ||
-			strncmp(claim->location, location, strlen(claim->location)) != 0)
+		if (claim->location == NULL)
 			continue;
-		if (strcmp(claim->location, location) != 0)
+		if (!claim->is_foreign && strcmp(claim->location, location) == 0)
+			here = here == NULL || is_namesake ? claim : here;
+		else if (starts_with(claim->location, location))
+			inside = claim;
+		else if (starts_with(location, claim->location))
 			around = claim;
-		else if (here == NULL || is_namesake)
-			here = claim;
 	}
 
 	if (here != NULL)
@@ -102,6 +126,15 @@ identify(const Crawler *crawler, CatalogFinding *finding)
 		conclude(finding, CATALOG_CRAWL_SKIPPED,
 				 psprintf("\"%s\" lies within table \"%s\"", finding->location,
 						  around->name));
+	else if (finding->action != CATALOG_CRAWL_PENDING)
+		return false;
+	else if (inside != NULL)
+		conclude(finding, CATALOG_CRAWL_CONFLICT,
+				 psprintf("\"%s\" holds the files of table \"%s\"", finding->location,
+						  inside->name));
+	else if (*finding->name == '\0' || strlen(finding->name) > CATALOG_MAX_NAME_BYTES)
+		conclude(finding, CATALOG_CRAWL_CONFLICT,
+				 psprintf("\"%s\" has a name that no table can", finding->location));
 	else if (namesake != NULL)
 		conclude(finding, CATALOG_CRAWL_CONFLICT,
 				 psprintf("the name belongs to a table that is not at \"%s\"",
@@ -154,6 +187,10 @@ static void
 create_iceberg(const Crawler *crawler, CatalogName name, CatalogFinding *finding)
 {
 	conclude(finding, CATALOG_CRAWL_CREATED, finding->metadata_location);
+	if (finding->stated_location != NULL)
+		finding->detail =
+			psprintf("%s, which puts the table at \"%s\"", finding->metadata_location,
+					 finding->stated_location);
 	if (!crawler->dry_run)
 		(void) catalog_register_table(
 			name,
@@ -366,12 +403,11 @@ settle(Crawler *crawler, CatalogFinding *finding)
 		return;
 	}
 
-	catalog_name_check_part(finding->name);
 	if (finding->metadata_location != NULL)
 		create_iceberg(crawler, name, finding);
 	else
 		create_parquet(crawler, name, finding);
-	add_claim(crawler, finding->name, finding->location);
+	add_claim(crawler, finding->name, false, finding->location);
 }
 
 /* Returns a List of CatalogFinding.  All storage is read before anything is locked. */
@@ -398,8 +434,7 @@ catalog_crawl(const char *location, CatalogName database, bool dry_run)
 	findings = catalog_survey(
 		catalog_path_open(location, catalog_acting_role(), CATALOG_SELECT));
 
-	if (found != NULL)
-		read_claims(&crawler, found->name);
+	read_claims(&crawler, found ? found->name : database, location);
 	foreach(cell, findings)
 	{
 		CatalogFinding *finding = lfirst(cell);

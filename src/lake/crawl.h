@@ -18,7 +18,8 @@ typedef enum CatalogCrawlAction
 	CATALOG_CRAWL_UPDATED,
 	CATALOG_CRAWL_UNCHANGED,
 	CATALOG_CRAWL_CONFLICT,
-	CATALOG_CRAWL_SKIPPED
+	CATALOG_CRAWL_SKIPPED,
+	CATALOG_CRAWL_FAILED
 } CatalogCrawlAction;
 
 /* Something that the crawler came upon, and what it did about it. */
@@ -30,7 +31,9 @@ typedef struct CatalogFinding
 	const char *format;
 	char *detail;
 
-	char *metadata_location; /* of an Iceberg table */
+	/* Of an Iceberg table. */
+	char *metadata_location;
+	char *stated_location; /* if the metadata puts the table somewhere else */
 
 	/* Of a Parquet dataset. */
 	List *fields;	  /* of CatalogTypeField, less the keys */
@@ -56,6 +59,11 @@ extern CatalogFinding *catalog_survey_add(CatalogSurvey *survey, CatalogPath pat
 										  const char *format);
 extern void catalog_survey_skip(CatalogSurvey *survey, CatalogPath path,
 								const char *format, const char *reason);
+extern void catalog_survey_conclude(CatalogSurvey *survey, CatalogFinding *finding,
+									CatalogCrawlAction action, const char *detail);
+
+/* crawl_iceberg.c */
+extern bool catalog_survey_iceberg(CatalogSurvey *survey, CatalogPath directory);
 
 /* crawl_dataset.c */
 extern void catalog_survey_dataset(CatalogSurvey *survey, CatalogPath directory);

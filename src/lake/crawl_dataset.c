@@ -4,11 +4,13 @@
  */
 #include "postgres.h"
 
+#include "miscadmin.h"
 #include "utils/memutils.h"
 
 #include "base/text.h"
 #include "lake/crawl.h"
 #include "lake/files.h"
+#include "lake/iceberg_map.h"
 #include "lake/parquet.h"
 
 /* The extensions by which we name a format that we cannot read. */
@@ -78,6 +80,30 @@ list_data_files(Dataset *dataset, bool *is_partitioned)
 	return kept;
 }
 
+/* Directories such as DT=%41 and dt=A are one partition, which has one location. */
+static char *
+find_twins(List *directories)
+{
+	CatalogListMap seen = catalog_list_map("catalog crawled partitions");
+	ListCell *cell;
+
+	foreach(cell, directories)
+	{
+		char *directory = lfirst(cell);
+		CatalogPartitionName parts;
+		Bytes name =
+			catalog_string_bytes(catalog_directory_partition(directory, &parts));
+		List *earlier = catalog_list_map_get(seen, name);
+
+		CHECK_FOR_INTERRUPTS();
+		if (earlier != NIL)
+			return psprintf("directories \"%s\" and \"%s\" are the same partition",
+							(char *) linitial(earlier), directory);
+		catalog_list_map_append(seen, name, directory);
+	}
+	return NULL;
+}
+
 /* Sorts the files into partitions.  Returns NULL, or why there can be no table. */
 static char *
 find_partitions(Dataset *dataset, List *files)
@@ -121,7 +147,7 @@ find_partitions(Dataset *dataset, List *files)
 		if (current_keys != NULL)
 			dataset->files = lappend(dataset->files, file);
 	}
-	return NULL;
+	return find_twins(dataset->partitions);
 }
 
 /* Compressed files have names like part-0.csv.gz. */
@@ -169,6 +195,24 @@ copy_type(const CatalogType *type)
 	return copy;
 }
 
+/* Merging into nothing finds the names that differ only in case. */
+static char *
+check_nested_names(List *fields)
+{
+	char *problem = NULL;
+
+	for (int i = 0; i < list_length(fields) && problem == NULL; i++)
+	{
+		List *nested = ((CatalogTypeField *) list_nth(fields, i))->type->fields;
+		List *merged = NIL;
+
+		problem = catalog_merge_fields(&merged, nested);
+		if (problem == NULL)
+			problem = check_nested_names(nested);
+	}
+	return problem;
+}
+
 /* Parquet allows names that a table does not.  Returns NULL if these will do. */
 static char *
 check_fields(List *fields)
@@ -183,9 +227,7 @@ check_fields(List *fields)
 			return psprintf("column \"%s\" has a name that is empty or too long",
 							catalog_excerpt(name));
 	}
-
-	/* This finds nested names that differ only in case. */
-	return catalog_merge_fields(&fields, fields);
+	return check_nested_names(fields);
 }
 
 /* Returns NULL, or why the file does not go with those before it. */
@@ -294,9 +336,9 @@ catalog_survey_dataset(CatalogSurvey *survey, CatalogPath directory)
 		describe(&dataset, finding);
 	if (conflict == NULL && finding->fields == NIL)
 		conflict = "the files have no columns but the partition keys";
+	if (conflict == NULL &&
+		list_length(finding->fields) + list_length(finding->keys) > CATALOG_MAX_COLUMNS)
+		conflict = "the files have more columns between them than a table can";
 	if (conflict != NULL)
-	{
-		finding->action = CATALOG_CRAWL_CONFLICT;
-		finding->detail = MemoryContextStrdup(survey->context, conflict);
-	}
+		catalog_survey_conclude(survey, finding, CATALOG_CRAWL_CONFLICT, conflict);
 }

@@ -10,9 +10,9 @@
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
+#include "base/error.h"
 #include "lake/crawl.h"
 #include "lake/files.h"
-#include "model/pointer.h"
 
 /* Directories that give away a table whose files alone would be read wrongly. */
 static const struct
@@ -94,15 +94,22 @@ catalog_survey_add(CatalogSurvey *survey, CatalogPath path, const char *format)
 }
 
 void
+catalog_survey_conclude(CatalogSurvey *survey, CatalogFinding *finding,
+						CatalogCrawlAction action, const char *detail)
+{
+	finding->action = action;
+	finding->detail = MemoryContextStrdup(survey->context, detail);
+}
+
+void
 catalog_survey_skip(CatalogSurvey *survey, CatalogPath path, const char *format,
 					const char *reason)
 {
 	CatalogFinding *finding = catalog_survey_add(survey, path, format);
 
-	finding->action = CATALOG_CRAWL_SKIPPED;
 	finding->name = NULL;
-	finding->detail = MemoryContextStrdup(
-		survey->context, psprintf("\"%s\" %s", finding->location, reason));
+	catalog_survey_conclude(survey, finding, CATALOG_CRAWL_SKIPPED,
+							psprintf("\"%s\" %s", finding->location, reason));
 }
 
 static bool
@@ -120,54 +127,11 @@ has_directory(List *entries, const char *name)
 	return false;
 }
 
-/* The number in 00012-<uuid>.metadata.json or v12.metadata.json; else -1. */
-static int64
-metadata_version(const CatalogFile *file)
-{
-	const char *digits = file->name + (file->name[0] == 'v');
-	const char *suffix = strstr(digits, ".metadata.json");
-
-	if (file->is_directory || !catalog_is_digit(*digits) || suffix == NULL ||
-		(strcmp(suffix, ".metadata.json") != 0 &&
-		 strcmp(suffix, ".metadata.json.gz") != 0))
-		return -1;
-	return strtoi64(digits, NULL, 10);
-}
-
-/* Two files have one number when a commit lost a race, and was not cleaned up. */
-static bool
-survey_iceberg(CatalogSurvey *survey, CatalogPath directory)
-{
-	CatalogPath metadata = catalog_path_child(directory, "metadata");
-	List *files = catalog_survey_list(survey, metadata, false);
-	const CatalogFile *newest = NULL;
-	int64 highest = -1;
-	ListCell *cell;
-
-	foreach(cell, files)
-	{
-		const CatalogFile *file = lfirst(cell);
-		int64 version = metadata_version(file);
-
-		if (version > highest ||
-			(newest && version == highest && file->modified_at >= newest->modified_at))
-		{
-			newest = file;
-			highest = version;
-		}
-	}
-	if (newest != NULL)
-		catalog_survey_add(survey, directory, CATALOG_ICEBERG)->metadata_location =
-			MemoryContextStrdup(survey->context,
-								catalog_path_child(metadata, newest->name).location);
-	return newest != NULL;
-}
-
 /* Returns whether the directory is a table that has metadata files of its own. */
 static bool
 survey_table_format(CatalogSurvey *survey, CatalogPath directory, List *entries)
 {
-	if (has_directory(entries, "metadata") && survey_iceberg(survey, directory))
+	if (has_directory(entries, "metadata") && catalog_survey_iceberg(survey, directory))
 		return true;
 
 	for (size_t i = 0; i < lengthof(foreign_tables); i++)
@@ -222,18 +186,81 @@ survey_entries(CatalogSurvey *survey, CatalogPath directory)
 	return children;
 }
 
+typedef struct Visit
+{
+	CatalogSurvey *survey;
+	CatalogPath directory;
+	List *children;
+} Visit;
+
 static void
-survey_directory(CatalogSurvey *survey, CatalogPath directory)
+visit_directory(void *arg)
+{
+	Visit *visit = arg;
+
+	visit->children = survey_entries(visit->survey, visit->directory);
+}
+
+/* As opposed to the server's own troubles, such as a lack of memory. */
+static bool
+is_fault_of_files(const ErrorData *error)
+{
+	int category = ERRCODE_TO_CATEGORY(error->sqlerrcode);
+
+	return category == ERRCODE_DATA_EXCEPTION ||
+		   category == ERRCODE_PROGRAM_LIMIT_EXCEEDED ||
+		   category == ERRCODE_FEATURE_NOT_SUPPORTED ||
+		   category == ERRCODE_SYSTEM_ERROR ||
+		   error->sqlerrcode == ERRCODE_INSUFFICIENT_PRIVILEGE;
+}
+
+/*
+ * What cannot be read fails its own table, or directory, and no other.  Only if
+ * the top cannot be listed is there nothing to report but the error.
+ */
+static List *
+try_entries(CatalogSurvey *survey, CatalogPath directory, bool is_top)
+{
+	Visit visit = {survey, directory, NIL};
+	int earlier = list_length(survey->findings);
+	ErrorData *error = catalog_try(visit_directory, &visit);
+	CatalogFinding *table = NULL;
+
+	if (error == NULL)
+		return visit.children;
+
+	if (list_length(survey->findings) > earlier &&
+		((CatalogFinding *) llast(survey->findings))->action == CATALOG_CRAWL_PENDING)
+		table = llast(survey->findings);
+	if (!is_fault_of_files(error) || (is_top && table == NULL))
+		ReThrowError(error);
+	if (table == NULL)
+	{
+		table = catalog_survey_add(survey, directory, NULL);
+		table->name = NULL;
+	}
+
+	/* Some errors name the file only in their context. */
+	catalog_survey_conclude(
+		survey, table, CATALOG_CRAWL_FAILED,
+		strstr(error->message, table->location)
+			? error->message
+			: psprintf("in \"%s\", %s", table->location, error->message));
+	return NIL;
+}
+
+static void
+survey_directory(CatalogSurvey *survey, CatalogPath directory, bool is_top)
 {
 	MemoryContext scratch = AllocSetContextCreate(CurrentMemoryContext, "catalog crawl",
 												  ALLOCSET_DEFAULT_SIZES);
 	MemoryContext previous = MemoryContextSwitchTo(scratch);
-	List *children = survey_entries(survey, directory);
+	List *children = try_entries(survey, directory, is_top);
 	ListCell *cell;
 
 	check_stack_depth();
 	foreach(cell, children)
-		survey_directory(survey, catalog_path_child(directory, lfirst(cell)));
+		survey_directory(survey, catalog_path_child(directory, lfirst(cell)), false);
 	MemoryContextSwitchTo(previous);
 	MemoryContextDelete(scratch);
 }
@@ -246,6 +273,6 @@ catalog_survey(CatalogPath root)
 		.context = CurrentMemoryContext,
 		.progress = catalog_progress_start("crawling", root.location, "paths")};
 
-	survey_directory(&survey, root);
+	survey_directory(&survey, root, true);
 	return survey.findings;
 }

@@ -200,6 +200,8 @@ def test_crawl_finds_a_pyiceberg_table(query, lake, dbname):
     table.append(clicks(2))
     writer.engine.dispose()
 
+    assert crawl(query, lake.as_uri()) == [("conflict", "clicks")]
+    query("SELECT catalog.drop_table('elsewhere.web.clicks')")
     assert crawl(query, lake.as_uri()) == [("created", "clicks")]
     registered = query("SELECT metadata_location FROM catalog.get_table('clicks')")
     assert registered == [(table.metadata_location,)]

@@ -6,6 +6,7 @@ use FindBin;
 use lib "$FindBin::RealBin/lib";
 
 use CatalogTest qw(start_catalog is_sound sqlstate);
+use JSON::PP qw(encode_json);
 use ParquetFile qw(leaf group footer framed put);
 use PostgreSQL::Test::Utils;
 use Test::More;
@@ -25,6 +26,18 @@ sub parquet
 	my ($path, @columns) = @_;
 
 	return put("$lake/$path", framed(footer([ map { ref $_ ? $_ : leaf("optional $_") } @columns ])));
+}
+
+sub iceberg
+{
+	my ($path, %more) = @_;
+	my %document = (
+		'format-version' => 1,
+		location => "$lake/$path" =~ s{/metadata/.*}{}r,
+		schema => { fields => [] },
+		%more);
+
+	return put("$lake/$path", encode_json(\%document));
 }
 
 sub crawl
@@ -59,7 +72,7 @@ parquet("a/keys/$_/0.parquet", 'int32 x') for 'a=1', 'b=1';
 parquet('a/mixed/0.parquet', 'int32 x');
 put("$lake/a/$_", 'text') for 'mixed/1.csv', 'logs/d=1/0.csv.gz', 'delta/_delta_log/0.json';
 parquet($_, 'int32 x') for 'a/delta/0.parquet', 'a/ice/data/0.parquet';
-put("$lake/a/ice/metadata/$_", '{}') for 'v9.metadata.json', 'v10.gz.metadata.json', 'v11.metadata.json.tmp';
+iceberg("a/ice/metadata/$_") for 'v9.metadata.json', 'v10.gz.metadata.json', 'v11.metadata.json.tmp';
 
 my $first = <<'END';
 conflict|clash|parquet|in "/a/clash/1.parquet", column "x" is string, not int
@@ -89,7 +102,7 @@ my $before = query($events);
 unlike(crawl('a/'), qr/^(created|updated)/m, 'a second run finds nothing new');
 is(query($events), $before, 'and changes nothing');
 
-put("$lake/a/ice/metadata/v12.metadata.json", '{}');
+iceberg('a/ice/metadata/v12.metadata.json');
 like(crawl('a/ice'), qr/^unchanged\|ice\|.*v12/, 'a newer metadata file is reported');
 is(query("SELECT metadata_location FROM get_table('d.ice')"),
 	"/a/ice/metadata/v10.gz.metadata.json\n", 'but the pointer stays');
@@ -124,8 +137,43 @@ crawl('kinds');
 is(columns('kinds'), "x int, a bigint, b decimal(38,0), c double, d timestamp, e string, f string\n",
 	'a key takes the first type that holds all its values');
 
-put("$lake/broken/0.parquet", 'PAR1');
-is(sqlstate($node, "SELECT crawl('$lake/broken', 'd')"), '22000', 'a corrupt file');
+put("$lake/b/broken/0.parquet", 'PAR1');
+parquet('b/cased/0.parquet', group('optional s', leaf('optional int32 x'), leaf('optional int32 X')));
+iceberg('b/copied/metadata/v1.metadata.json', location => '/elsewhere');
+iceberg('b/cut/metadata/v1.metadata.json');
+put("$lake/b/cut/metadata/v2.metadata.json", '{"format-');
+iceberg('b/headless/metadata/v1.metadata.json', 'current-snapshot-id' => 1);
+utime 0, 0, iceberg('b/reborn/metadata/00007-a.metadata.json', 'table-uuid' => 'old');
+iceberg('b/reborn/metadata/00000-b.metadata.json', 'table-uuid' => 'new');
+parquet("b/$_/0.parquet", 'int32 x') for 'sound', 'twins/K=%41', 'twins/k=A';
+iceberg('b/view/metadata/v1.metadata.json', 'view-uuid' => 'v');
+is(crawl('b'), <<'END', 'what is wrong with one table spares the others');
+failed|broken|parquet|invalid Parquet file "/b/broken/0.parquet": it is too short
+conflict|cased|parquet|column "X" occurs twice
+created|copied|iceberg|/b/copied/metadata/v1.metadata.json, which puts the table at "/elsewhere"
+failed|cut|iceberg|Iceberg file "/b/cut/metadata/v2.metadata.json" is corrupt: not valid JSON
+failed|headless|iceberg|Iceberg file "/b/headless/metadata/v1.metadata.json" is corrupt: the current snapshot is missing
+conflict|reborn|iceberg|"/b/reborn/metadata/00007-a.metadata.json" and "/b/reborn/metadata/00000-b.metadata.json" are of different tables
+created|sound|parquet|1 column, 0 partitions
+conflict|twins|parquet|directories "K=%41" and "k=A" are the same partition
+skipped||iceberg|"/b/view" is a view
+END
+is(query("SELECT table_name FROM tables WHERE location LIKE '$lake/b/%' ORDER BY 1"),
+	"copied\nsound\n", 'and only those are registered');
+like(crawl('b/broken'), qr/^failed\|broken/, 'also when the table is the location itself');
+
+query("SELECT create_database('e'), create_table('e.same', 'x int', location => 'file://$lake/c/same/'),
+	create_table('e.outer', 'x int', location => '$lake/c/outer'),
+	create_table('e.part', 'x int', location => '$lake/c/whole/k=1'),
+	create_table('e.free', 'x int', location => '$lake/c/fr')");
+parquet("c/$_/0.parquet", 'int32 x') for 'free', 'outer/inner', 'same', 'whole/k=1';
+is(crawl('c'), <<'END', "another database's files are left to it, but not its names");
+created|free|parquet|1 column, 0 partitions
+skipped|inner|parquet|"/c/outer/inner" lies within table "hive.e.outer"
+conflict|same|parquet|"/c/same" holds the files of table "hive.e.same"
+conflict|whole|parquet|"/c/whole" holds the files of table "hive.e.part"
+END
+
 is(sqlstate($node, "SELECT crawl('$lake/none', 'd')"), '58030', 'a missing directory');
 is(sqlstate($node, "SELECT crawl('$lake/a', 'none')"), '3F000', 'a missing database');
 is_sound($node, 'at the end');

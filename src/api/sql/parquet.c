@@ -128,7 +128,7 @@ catalog_sql_crawl(PG_FUNCTION_ARGS)
 	static const char *const actions[] = {
 		[CATALOG_CRAWL_CREATED] = "created",	 [CATALOG_CRAWL_UPDATED] = "updated",
 		[CATALOG_CRAWL_UNCHANGED] = "unchanged", [CATALOG_CRAWL_CONFLICT] = "conflict",
-		[CATALOG_CRAWL_SKIPPED] = "skipped",
+		[CATALOG_CRAWL_SKIPPED] = "skipped",	 [CATALOG_CRAWL_FAILED] = "failed",
 	};
 	char *location = catalog_required_text(fcinfo, 0);
 	List *findings = catalog_crawl(

@@ -6,7 +6,8 @@ MODULE_big = catalog
 PGFILEDESC = "catalog - data-lake catalog"
 DATA = catalog--1.0.sql
 
-SOURCES = $(sort $(wildcard src/*.c src/*/*.c src/api/*/*.c))
+SOURCES = $(sort $(filter-out src/gateway/% src/formats/thrift_scan.c, \
+	$(wildcard src/*.c src/*/*.c src/api/*/*.c)))
 OBJS = $(SOURCES:.c=.o)
 
 # -MMD, because packaged PGXS builds do not track header dependencies.
@@ -14,7 +15,7 @@ PG_CPPFLAGS = -iquote $(srcdir)/src
 PG_CFLAGS = -MMD -MP
 SHLIB_LINK += -lsnappy -lz -lzstd
 SHLIB_LINK += -lcurl
-EXTRA_CLEAN = $(OBJS:.o=.d) .cache output_iso log
+EXTRA_CLEAN = $(OBJS:.o=.d) .cache catalog-gateway output_iso log
 
 # Nothing here gains from JIT inlining, and bitcode would need the server's clang.
 override with_llvm = no
@@ -34,6 +35,7 @@ $(error PostgreSQL's server headers are missing: run tools/install-packages, or 
 endif
 include $(PGXS)
 include tools/compiler.mk
+include tools/gateway.mk
 endif
 
 # The install script is joined from the fragments that src/script.list names.

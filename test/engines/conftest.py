@@ -7,6 +7,7 @@ from pathlib import Path
 import psycopg
 import pytest
 from clients import open_iceberg
+from gateway import Gateway
 from psycopg.types.json import Jsonb
 from pyspark.sql import SparkSession
 from s3 import Bucket, run_s3_server
@@ -34,6 +35,16 @@ def db(dbname):
 @pytest.fixture
 def query(db):
     return lambda statement, *values: db.execute(statement, values or None).fetchall()
+
+
+@pytest.fixture
+def gateway(db, dbname, query):
+    """On free ports; requests without a token act as the superuser."""
+    options = ["--thrift", 0, "--anonymous", db.info.user]
+    if query("SELECT FROM pg_proc WHERE proname = 'serve_rest'"):
+        options += ["--rest", 0]
+    with Gateway(f"dbname={dbname}", *options) as running:
+        yield running
 
 
 @pytest.fixture

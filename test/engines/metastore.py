@@ -1,10 +1,12 @@
 """A client of the Hive Metastore's protocol, on the bindings that PyIceberg ships."""
 
+import contextlib
 import io
+import socket
 
 from hive_metastore import ThriftHiveMetastore
 from thrift.protocol.TBinaryProtocol import TBinaryProtocol
-from thrift.transport.TTransport import TTransportBase
+from thrift.transport.TTransport import TFramedTransport, TTransportBase
 
 
 class SqlTransport(TTransportBase):
@@ -36,3 +38,37 @@ class SqlTransport(TTransportBase):
 def over_sql(connection, role=None):
     """A client that needs no gateway, and whose calls join a test's transaction."""
     return ThriftHiveMetastore.Client(TBinaryProtocol(SqlTransport(connection, role)))
+
+
+class SocketTransport(TTransportBase):
+    """Over a connected socket, with or without TLS."""
+
+    def __init__(self, connection):
+        self.connection = connection
+        self.request = bytearray()
+        self.replies = connection.makefile("rb")
+
+    def write(self, data):
+        self.request += data
+
+    def flush(self):
+        request, self.request = self.request, bytearray()
+        self.connection.sendall(request)
+
+    def read(self, size):
+        return self.replies.read1(size)
+
+    def close(self):
+        self.replies.close()
+        self.connection.close()
+
+
+@contextlib.contextmanager
+def over_socket(gateway, framed=False, tls=None):
+    """A client of a gateway.  "tls" is an SSLContext."""
+    connection = socket.create_connection((gateway.host, gateway.thrift_port), 120)
+    if tls:
+        connection = tls.wrap_socket(connection, server_hostname=gateway.host)
+    with contextlib.closing(SocketTransport(connection)) as transport:
+        protocol = TBinaryProtocol(TFramedTransport(transport) if framed else transport)
+        yield ThriftHiveMetastore.Client(protocol)

@@ -50,7 +50,7 @@ typedef struct Deletion
 	const CatalogWork *work;
 	int64 spared;
 	int64 elsewhere;
-	StringInfoData directory; /* of the last Iceberg file */
+	StringInfoData recent_file; /* one in the directory that an Iceberg purge is in */
 } Deletion;
 
 typedef struct Attempt
@@ -248,20 +248,20 @@ delete_database(const CatalogWork *work)
 
 /* Only directories that held the table's files are its to remove. */
 static void
-leave_directory(Deletion *deletion, const char *next_file)
+leave_directory(Deletion *deletion)
 {
-	StringInfo directory = &deletion->directory;
-	int length = next_file ? (int) (strrchr(next_file, '/') + 1 - next_file) : 0;
-
-	if (length == directory->len &&
-		(length == 0 || strncmp(directory->data, next_file, length) == 0))
-		return;
-	if (directory->len > 0)
-		remove_empty_parents(deletion->work, psprintf("%sfile", directory->data),
+	if (deletion->recent_file.len > 0)
+		remove_empty_parents(deletion->work, deletion->recent_file.data,
 							 deletion->work->location);
-	resetStringInfo(directory);
-	if (length > 0)
-		appendBinaryStringInfo(directory, next_file, length);
+	resetStringInfo(&deletion->recent_file);
+}
+
+static bool
+same_directory(const char *a, const char *b)
+{
+	size_t shared = strlen(catalog_location_common(a, b));
+
+	return strchr(a + shared, '/') == NULL && strchr(b + shared, '/') == NULL;
 }
 
 static void
@@ -277,7 +277,11 @@ delete_iceberg_file(const char *location, void *arg)
 		return;
 	}
 	path = open_for_writing(deletion->work, location);
-	leave_directory(deletion, location);
+	if (!same_directory(location, deletion->recent_file.data))
+	{
+		leave_directory(deletion);
+		appendStringInfoString(&deletion->recent_file, location);
+	}
 	if (catalog_file_stat(path, &file) && !file.is_directory && !spare(deletion, &file))
 		(void) catalog_file_delete(path);
 }
@@ -350,7 +354,7 @@ purge_iceberg(const CatalogWork *work)
 	CatalogIcebergWalk walk = {
 		.role = work->actor, .missing_ok = true, .arg = &deletion};
 
-	initStringInfo(&deletion.directory);
+	initStringInfo(&deletion.recent_file);
 
 	/* The metadata file goes last, so without it there is nothing left to do. */
 	if (catalog_iceberg_walk(work->related_location, &walk))
@@ -365,7 +369,7 @@ purge_iceberg(const CatalogWork *work)
 		walk.visit = delete_iceberg_file;
 		(void) catalog_iceberg_walk(work->related_location, &walk);
 	}
-	leave_directory(&deletion, NULL);
+	leave_directory(&deletion);
 	(void) catalog_directory_remove(top);
 	return what_was_left(&deletion);
 }

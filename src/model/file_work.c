@@ -7,6 +7,8 @@
  */
 #include "postgres.h"
 
+#include <time.h>
+
 #include "access/xact.h"
 #include "miscadmin.h"
 #include "tcop/utility.h"
@@ -170,11 +172,32 @@ add_intent(Request *request, CatalogWork work)
 	return remember(insert_row(request, &work, NULL));
 }
 
+/* The earliest time that the kernel could give a file now. */
+static TimestampTz
+file_clock(void)
+{
+#ifdef CLOCK_REALTIME_COARSE
+	struct timespec now;
+
+	if (clock_gettime(CLOCK_REALTIME_COARSE, &now) == 0)
+		return time_t_to_timestamptz(now.tv_sec) + now.tv_nsec / 1000;
+#endif
+	return GetCurrentTimestamp() - FILE_CLOCK_TICK_USEC;
+}
+
+/* A file written once we have returned must look newer than the intent. */
+static void
+await_file_clock(TimestampTz requested_at)
+{
+	/* The limit is for a clock that has been set back. */
+	for (int step = 0; step < 40 && file_clock() < requested_at; step++)
+		pg_usleep(FILE_CLOCK_TICK_USEC / 20);
+}
+
 static void
 end_request(const Request *request)
 {
 	const char *reason = "It is not beneath a storage root that the actor may update.";
-	int64 since;
 
 	if (request->is_imported)
 		reason = CATALOG_IMPORT_OBJECTION;
@@ -188,11 +211,8 @@ end_request(const Request *request)
 		return;
 
 	catalog_work_changed();
-
-	/* A file written once we have returned must look newer than the intent. */
-	since = GetCurrentTimestamp() - request->requested_at;
-	if (since >= 0 && since < FILE_CLOCK_TICK_USEC)
-		pg_usleep(FILE_CLOCK_TICK_USEC - since);
+	if (!catalog_work_is_move(&(CatalogWork){.kind = request->kind}))
+		await_file_clock(request->requested_at);
 }
 
 static bool
@@ -453,10 +473,12 @@ catalog_work_require_moved(const CatalogWork *work)
 bool
 catalog_work_follows_move(const CatalogWork *work)
 {
-	return catalog_query(
-			   CATALOG_SEE_LATEST,
-			   "SELECT" CATALOG_PENDING_MOVES " AND table_id = $1 AND id < $2",
-			   catalog_arg_id(work->table_id), catalog_arg_id(work->id)) != NIL;
+	return catalog_query(CATALOG_SEE_LATEST,
+						 "SELECT" CATALOG_PENDING_MOVES " AND table_id = $2 AND id < $3"
+						 " AND " CATALOG_MOVE_TARGET_OVERLAPS,
+						 catalog_arg_text(work->location),
+						 catalog_arg_id(work->table_id),
+						 catalog_arg_id(work->id)) != NIL;
 }
 
 /* Locks and returns those that are still pending; unless we wait, not another's. */

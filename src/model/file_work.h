@@ -10,6 +10,11 @@
 #define CATALOG_PENDING_MOVES                                                          \
 	" FROM catalog_internal.file_work WHERE finished_at IS NULL AND kind IN ('move', 'move_partition')"
 
+/* Does a move end at, above or beneath the location $1? */
+#define CATALOG_MOVE_TARGET_OVERLAPS                                                   \
+	"(catalog_internal.location_within(related_location, $1)"                          \
+	" OR catalog_internal.location_within($1, related_location))"
+
 #define CATALOG_IMPORT_OBJECTION                                                       \
 	"The table was imported, and finish_import() has not been called."
 

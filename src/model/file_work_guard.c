@@ -52,14 +52,13 @@ static bool
 is_pending_at(const char *location)
 {
 	return location != NULL && any_is_pending() &&
-		   catalog_query(
-			   CATALOG_SEE_LATEST,
-			   "SELECT FROM catalog_internal.file_work"
-			   " WHERE finished_at IS NULL AND " CATALOG_LOCATION_OVERLAPS
-			   " UNION ALL SELECT" CATALOG_PENDING_MOVES
-			   "  AND (catalog_internal.location_within(related_location, $1)"
-			   "   OR catalog_internal.location_within($1, related_location)) LIMIT 1",
-			   catalog_arg_text(location), catalog_arg_ancestors(location)) != NIL;
+		   catalog_query(CATALOG_SEE_LATEST,
+						 "SELECT FROM catalog_internal.file_work"
+						 " WHERE finished_at IS NULL AND " CATALOG_LOCATION_OVERLAPS
+						 " UNION ALL SELECT" CATALOG_PENDING_MOVES
+						 "  AND " CATALOG_MOVE_TARGET_OVERLAPS " LIMIT 1",
+						 catalog_arg_text(location),
+						 catalog_arg_ancestors(location)) != NIL;
 }
 
 /* Work above a location is not escaped by choosing a sibling, so does not count. */

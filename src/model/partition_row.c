@@ -317,37 +317,29 @@ not_stored(CatalogTable *table, List *partitions)
 	return absent;
 }
 
+typedef struct Insertion
+{
+	CatalogTable *table;
+	List *partitions;
+} Insertion;
+
+static void
+run_insertion(void *arg)
+{
+	Insertion *insertion = arg;
+
+	catalog_partitions_insert(insertion->table, insertion->partitions);
+}
+
 /* Inserts all of them, or returns false and inserts none if one exists. */
 static bool
 try_insert(CatalogTable *table, List *partitions)
 {
-	MemoryContext context = CurrentMemoryContext;
-	ResourceOwner owner = CurrentResourceOwner;
-	volatile bool inserted = true;
+	ErrorData *error = catalog_try(run_insertion, &(Insertion){table, partitions});
 
-	BeginInternalSubTransaction(NULL);
-	MemoryContextSwitchTo(context);
-	PG_TRY();
-	{
-		catalog_partitions_insert(table, partitions);
-		ReleaseCurrentSubTransaction();
-	}
-	PG_CATCH();
-	{
-		ErrorData *error;
-
-		MemoryContextSwitchTo(context);
-		error = CopyErrorData();
-		FlushErrorState();
-		RollbackAndReleaseCurrentSubTransaction();
-		if (error->sqlerrcode != ERRCODE_DUPLICATE_OBJECT)
-			ReThrowError(error);
-		inserted = false;
-	}
-	PG_END_TRY();
-	MemoryContextSwitchTo(context);
-	CurrentResourceOwner = owner;
-	return inserted;
+	if (error != NULL && error->sqlerrcode != ERRCODE_DUPLICATE_OBJECT)
+		ReThrowError(error);
+	return error == NULL;
 }
 
 /*

@@ -170,6 +170,18 @@ sql(q{SELECT add_partition('p', 'k=3'), drop_partition('p', 'k=3', purge => true
 maintain();
 is(files('p'), 'k=1/f k=4/f', 'a dropped partition gives its claim up to a new one');
 
+my @defaults = qw(a=1/b=07 a=2/b=2 a=__HIVE_DEFAULT_PARTITION__/b=3 a=x%2Fy/b=4);
+put(map { "q/$_/sub/f" } @defaults);
+sql(q{SELECT create_table('q', 'c int', 'a string, b int')});
+sql("SELECT add_partition('q', '$_')") for @defaults;
+for my $path ('a=2', 'a=2/b=2/sub', @defaults)
+{
+	sql(qq{SELECT add_partition('q', 'a=9/b=9', '$lake/q/$path'),
+		drop_partition('q', 'a=9/b=9', purge => true)});
+	sql(finishing('q'));
+	like(files("q/$path"), qr/f$/, "a partition at its default location claims $path");
+}
+
 put('again/f');
 sql(qq{SELECT create_table('again', 'c int'), drop_table('again');
 	SELECT create_table('again', 'c int', location => '$lake/again', external => false);

@@ -19,6 +19,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "model/file_work.h"
+#include "model/file_work.h"
 #include "model/identity.h"
 
 PG_FUNCTION_INFO_V1(catalog_sql_serve_thrift);
@@ -103,7 +104,7 @@ start_exchange(FunctionCallInfo fcinfo)
 static bytea *
 header(const HmsCall *call)
 {
-	List *work = NIL;
+	List *work = catalog_work_recorded();
 	StringInfoData buffer;
 	ListCell *cell;
 

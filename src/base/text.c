@@ -10,6 +10,7 @@
 
 #include "common/int.h"
 #include "mb/pg_wchar.h"
+#include "utils/builtins.h"
 
 #include "base/text.h"
 
@@ -114,4 +115,14 @@ catalog_unicode_to_server(pg_wchar code, char *character)
 	}
 	else
 		pg_unicode_to_server(code, bytes);
+}
+
+char *
+catalog_random_uuid(void)
+{
+	LOCAL_FCINFO(no_arguments, 0);
+
+	InitFunctionCallInfoData(*no_arguments, NULL, 0, InvalidOid, NULL, NULL);
+	return DatumGetCString(
+		DirectFunctionCall1(uuid_out, gen_random_uuid(no_arguments)));
 }

@@ -16,5 +16,6 @@ extern char *catalog_altered_text(char *current, char *change);
 extern bool catalog_parse_count(const char *str, int64 *count);
 extern const char *catalog_excerpt(const char *str);
 extern void catalog_unicode_to_server(pg_wchar code, char *character);
+extern char *catalog_random_uuid(void);
 
 #endif /* CATALOG_TEXT_H */

@@ -1,0 +1,383 @@
+/*
+ * iceberg_draft_snapshots.c
+ *		A draft's snapshots, their statistics, its branches and tags, and its log.
+ */
+#include "postgres.h"
+
+#include "common/int.h"
+#include "utils/hsearch.h"
+
+#include "base/text.h"
+#include "formats/iceberg_draft_parts.h"
+
+/* How far readers let the times in a log run backwards. */
+#define CLOCK_SKEW_MS 60000
+
+static const CatalogDocShape snapshot_shape[] = {{"snapshot-id", CATALOG_A_LONG, true},
+												 {"parent-snapshot-id", CATALOG_A_LONG},
+												 {"sequence-number", CATALOG_A_LONG},
+												 {"timestamp-ms", CATALOG_A_LONG, true},
+												 {"manifest-list", CATALOG_A_TEXT},
+												 {"manifests", CATALOG_TEXTS},
+												 {"summary", CATALOG_A_TEXT_MAP},
+												 {"schema-id", CATALOG_AN_INT},
+												 {"first-row-id", CATALOG_A_LONG},
+												 {"added-rows", CATALOG_A_LONG},
+												 {"key-id", CATALOG_A_TEXT},
+												 {0}};
+
+static const CatalogDocShape ref_shape[] = {
+	{"snapshot-id", CATALOG_A_LONG, true},	   {"type", CATALOG_A_TEXT, true},
+	{"max-ref-age-ms", CATALOG_A_LONG},		   {"max-snapshot-age-ms", CATALOG_A_LONG},
+	{"min-snapshots-to-keep", CATALOG_AN_INT}, {0}};
+
+static const CatalogDocShape blob_shape[] = {{"type", CATALOG_A_TEXT, true},
+											 {"snapshot-id", CATALOG_A_LONG, true},
+											 {"sequence-number", CATALOG_A_LONG, true},
+											 {"fields", CATALOG_INTS, true},
+											 {"properties", CATALOG_A_TEXT_MAP},
+											 {0}};
+
+static const CatalogDocShape statistics_shape[] = {
+	{"snapshot-id", CATALOG_A_LONG, true},
+	{"statistics-path", CATALOG_A_TEXT, true},
+	{"file-size-in-bytes", CATALOG_A_LONG, true},
+	{"file-footer-size-in-bytes", CATALOG_A_LONG, true},
+	{"blob-metadata", CATALOG_OBJECTS, true, blob_shape},
+	{0}};
+
+static const CatalogDocShape partition_statistics_shape[] = {
+	{"snapshot-id", CATALOG_A_LONG, true},
+	{"statistics-path", CATALOG_A_TEXT, true},
+	{"file-size-in-bytes", CATALOG_A_LONG, true},
+	{0}};
+
+static const char *const operations[] = {"append", "replace", "overwrite", "delete"};
+
+static int64
+id_of(CatalogDoc *holder)
+{
+	return catalog_doc_long(holder, "snapshot-id");
+}
+
+static CatalogDoc *
+find_snapshot(const CatalogDraft *draft, int64 id)
+{
+	return catalog_draft_find(catalog_doc_objects(draft->root, "snapshots"),
+							  "snapshot-id", id);
+}
+
+/* The snapshot ids of these objects, for has_id(). */
+static HTAB *
+collect_ids(List *holders)
+{
+	HASHCTL control = {.keysize = sizeof(int64),
+					   .entrysize = sizeof(int64),
+					   .hcxt = CurrentMemoryContext};
+	HTAB *ids = hash_create("Iceberg snapshots", list_length(holders) + 1, &control,
+							HASH_ELEM | HASH_BLOBS | HASH_CONTEXT);
+	ListCell *cell;
+
+	foreach(cell, holders)
+		(void) hash_search(ids, &(int64){id_of(lfirst(cell))}, HASH_ENTER, NULL);
+	return ids;
+}
+
+static bool
+has_id(HTAB *ids, CatalogDoc *holder)
+{
+	return hash_search(ids, &(int64){id_of(holder)}, HASH_FIND, NULL) != NULL;
+}
+
+static void
+check_snapshot(const CatalogDraft *draft, CatalogDoc *snapshot)
+{
+	char *operation;
+	size_t known = 0;
+
+	catalog_doc_check(snapshot, snapshot_shape);
+	if (draft->format_version > 1 || catalog_doc_get(snapshot, "manifests") == NULL)
+		(void) catalog_doc_text(snapshot, "manifest-list", true);
+	if (id_of(snapshot) == CATALOG_NO_ID)
+		catalog_draft_refuse("Cannot add a snapshot with id -1");
+
+	operation =
+		catalog_doc_text(catalog_doc_get(snapshot, "summary"), "operation", false);
+	while (operation && known < lengthof(operations) &&
+		   strcmp(operation, operations[known]) != 0)
+		known++;
+	if (known == lengthof(operations))
+		catalog_draft_refuse("Unknown snapshot operation: %s",
+							 catalog_excerpt(operation));
+}
+
+/* A client that lost a race learns of it here, if no requirement told it. */
+static void
+advance_sequence(CatalogDraft *draft, CatalogDoc *snapshot)
+{
+	long long number = catalog_doc_long_or(snapshot, "sequence-number", 0);
+	long long last = catalog_doc_long_or(draft->root, "last-sequence-number", 0);
+
+	if (draft->format_version == 1)
+	{
+		if (number != 0)
+			catalog_draft_refuse("Sequence number must be 0 in v1: %lld", number);
+		return;
+	}
+	if (number <= last && catalog_doc_get(snapshot, "parent-snapshot-id") != NULL)
+		catalog_draft_conflict(
+			"Validation failed, please retry: Cannot add snapshot with "
+			"sequence number %lld older than last sequence number %lld",
+			number, last);
+	catalog_doc_set_long(draft->root, "last-sequence-number", Max(number, last));
+}
+
+/* Row lineage: no two snapshots may give out the same row id. */
+static void
+advance_row_id(CatalogDraft *draft, CatalogDoc *snapshot)
+{
+	int64 next = catalog_doc_long_or(draft->root, "next-row-id", 0);
+	int64 first;
+	int64 added;
+
+	if (catalog_doc_get(snapshot, "first-row-id") == NULL)
+		catalog_draft_refuse("Cannot add a snapshot: first-row-id is null");
+	first = catalog_doc_long(snapshot, "first-row-id");
+	added = catalog_doc_long(snapshot, "added-rows");
+	if (first < next)
+		catalog_draft_conflict(
+			"Validation failed, please retry: Cannot add a snapshot, "
+			"first-row-id is behind table next-row-id: %lld < %lld",
+			(long long) first, (long long) next);
+	if (added < 0 || pg_add_s64_overflow(first, added, &next))
+		catalog_draft_refuse("Invalid added-rows: %lld", (long long) added);
+	catalog_doc_set_long(draft->root, "next-row-id", next);
+}
+
+void
+catalog_draft_add_snapshot(CatalogDraft *draft, CatalogDoc *update)
+{
+	CatalogDoc *snapshot =
+		catalog_doc_typed(update, "snapshot", CATALOG_AN_OBJECT, true);
+
+	check_snapshot(draft, snapshot);
+	if (find_snapshot(draft, id_of(snapshot)) != NULL)
+		catalog_draft_refuse("Snapshot already exists for id: %lld",
+							 (long long) id_of(snapshot));
+	advance_sequence(draft, snapshot);
+	if (draft->format_version >= 3)
+		advance_row_id(draft, snapshot);
+
+	catalog_doc_add(catalog_draft_array(draft, "snapshots"), snapshot);
+	draft->added = lappend(draft->added, snapshot);
+	draft->changed = true;
+}
+
+static CatalogDoc *
+read_ref(CatalogDoc *update, const char *name)
+{
+	CatalogDoc *ref = catalog_doc_object();
+	char *type;
+
+	catalog_doc_check(update, ref_shape);
+	type = catalog_fold(catalog_doc_text(update, "type", true));
+	if (strcmp(type, "branch") != 0 && strcmp(type, "tag") != 0)
+		catalog_draft_refuse("Invalid snapshot ref type: %s", catalog_excerpt(type));
+	if (strcmp(type, "tag") == 0 && strcmp(name, "main") == 0)
+		catalog_draft_refuse("Cannot set main to a tag, it must be a branch");
+
+	catalog_doc_set_long(ref, "snapshot-id", id_of(update));
+	catalog_doc_set_text(ref, "type", type);
+	for (const CatalogDocShape *limit = ref_shape; limit->key != NULL; limit++)
+	{
+		if (limit->required || catalog_doc_get(update, limit->key) == NULL)
+			continue;
+		if (catalog_doc_long(update, limit->key) <= 0)
+			catalog_draft_refuse("%s must be greater than 0", limit->key);
+		if (strcmp(type, "tag") == 0 && strcmp(limit->key, "max-ref-age-ms") != 0)
+			catalog_draft_refuse("Tags do not support setting %s", limit->key);
+		(void) catalog_doc_set(ref, limit->key, catalog_doc_get(update, limit->key));
+	}
+	return ref;
+}
+
+/* A rollback is logged at the time of the rollback, a new snapshot at its own. */
+static void
+move_main(CatalogDraft *draft, CatalogDoc *snapshot)
+{
+	CatalogDoc *log = catalog_draft_array(draft, "snapshot-log");
+	List *entries = catalog_doc_parts(log);
+	CatalogDoc *entry = catalog_doc_object();
+	int64 time = draft->now_ms;
+
+	if (list_member_ptr(draft->added, snapshot))
+	{
+		time = catalog_doc_long(snapshot, "timestamp-ms");
+		draft->led = lappend(draft->led, snapshot);
+	}
+	if (time > draft->now_ms + CLOCK_SKEW_MS ||
+		(entries != NIL &&
+		 time < catalog_doc_long(llast(entries), "timestamp-ms") - CLOCK_SKEW_MS))
+		catalog_draft_refuse(
+			"Invalid snapshot timestamp %lld: more than a minute after "
+			"the server's clock, or before the last snapshot log entry",
+			(long long) time);
+
+	catalog_doc_set_long(entry, "timestamp-ms", time);
+	catalog_doc_set_long(entry, "snapshot-id", id_of(snapshot));
+	catalog_doc_add(log, entry);
+	catalog_doc_set_long(draft->root, "current-snapshot-id", id_of(snapshot));
+}
+
+void
+catalog_draft_set_ref(CatalogDraft *draft, CatalogDoc *update)
+{
+	char *name = catalog_doc_text(update, "ref-name", true);
+	CatalogDoc *refs = catalog_doc_get(draft->root, "refs");
+	CatalogDoc *ref = read_ref(update, name);
+	CatalogDoc *snapshot;
+
+	if (catalog_doc_equal(ref, catalog_doc_get(refs, name)))
+		return;
+	if ((snapshot = find_snapshot(draft, id_of(ref))) == NULL)
+		catalog_draft_refuse("Cannot set %s to unknown snapshot: %lld", name,
+							 (long long) id_of(ref));
+	if (strcmp(name, "main") == 0)
+		move_main(draft, snapshot);
+	(void) catalog_doc_set(refs, name, ref);
+	draft->changed = true;
+}
+
+static void
+remove_ref(CatalogDraft *draft, const char *name)
+{
+	if (strcmp(name, "main") == 0)
+		catalog_doc_set_long(draft->root, "current-snapshot-id", CATALOG_NO_ID);
+	draft->changed |= catalog_doc_remove(catalog_doc_get(draft->root, "refs"), name);
+}
+
+void
+catalog_draft_remove_ref(CatalogDraft *draft, CatalogDoc *update)
+{
+	remove_ref(draft, catalog_doc_text(update, "ref-name", true));
+}
+
+/* Their statistics go with them, and so do the branches and tags on them. */
+void
+catalog_draft_remove_snapshots(CatalogDraft *draft, CatalogDoc *update)
+{
+	List *ids = catalog_doc_parts(
+		catalog_doc_typed(update, "snapshot-ids", CATALOG_LONGS, true));
+	List *removed = catalog_draft_remove_ids(draft, "snapshots", "snapshot-id", ids);
+	HTAB *gone = collect_ids(removed);
+	ListCell *cell;
+
+	if (removed == NIL)
+		return;
+	draft->removed_snapshots = true;
+	(void) catalog_draft_remove_ids(draft, "statistics", "snapshot-id", ids);
+	(void) catalog_draft_remove_ids(draft, "partition-statistics", "snapshot-id", ids);
+	foreach(cell, list_copy(catalog_doc_parts(catalog_doc_get(draft->root, "refs"))))
+	{
+		if (has_id(gone, lfirst(cell)))
+			remove_ref(draft, ((CatalogDoc *) lfirst(cell))->key);
+	}
+}
+
+static void
+remove_file(CatalogDraft *draft, const char *array, CatalogDoc *holder)
+{
+	(void) catalog_draft_remove_ids(
+		draft, array, "snapshot-id",
+		list_make1(catalog_doc_typed(holder, "snapshot-id", CATALOG_A_LONG, true)));
+}
+
+/* A snapshot has at most one file of each kind. */
+static void
+set_file(CatalogDraft *draft, const char *array, CatalogDoc *update,
+		 const CatalogDocShape *shape)
+{
+	CatalogDoc *file = catalog_doc_typed(update, array, CATALOG_AN_OBJECT, true);
+
+	catalog_doc_check(file, shape);
+	remove_file(draft, array, file);
+	catalog_doc_add(catalog_draft_array(draft, array), file);
+	draft->changed = true;
+}
+
+void
+catalog_draft_set_statistics(CatalogDraft *draft, CatalogDoc *update)
+{
+	set_file(draft, "statistics", update, statistics_shape);
+}
+
+void
+catalog_draft_remove_statistics(CatalogDraft *draft, CatalogDoc *update)
+{
+	remove_file(draft, "statistics", update);
+}
+
+void
+catalog_draft_set_partition_statistics(CatalogDraft *draft, CatalogDoc *update)
+{
+	set_file(draft, "partition-statistics", update, partition_statistics_shape);
+}
+
+void
+catalog_draft_remove_partition_statistics(CatalogDraft *draft, CatalogDoc *update)
+{
+	remove_file(draft, "partition-statistics", update);
+}
+
+/*
+ * The log must tell what a reader would have seen at any time.  So it loses the
+ * snapshots that led only within this commit, and all that precedes one that is
+ * gone: across the gap, an older one would seem to have lasted longer.
+ */
+void
+catalog_draft_finish_snapshot_log(CatalogDraft *draft)
+{
+	int64 current =
+		catalog_doc_long_or(draft->root, "current-snapshot-id", CATALOG_NO_ID);
+	List *passing = NIL;
+	List *kept = NIL;
+	HTAB *existing;
+	HTAB *passed;
+	ListCell *cell;
+
+	foreach(cell, draft->led)
+	{
+		if (id_of(lfirst(cell)) != current)
+			passing = lappend(passing, lfirst(cell));
+	}
+	if (passing == NIL && !draft->removed_snapshots)
+		return;
+
+	existing = collect_ids(catalog_doc_objects(draft->root, "snapshots"));
+	passed = collect_ids(passing);
+	foreach(cell, catalog_doc_objects(draft->root, "snapshot-log"))
+	{
+		if (has_id(passed, lfirst(cell)))
+			continue;
+		kept = has_id(existing, lfirst(cell)) ? lappend(kept, lfirst(cell)) : NIL;
+	}
+	(void) catalog_doc_set(draft->root, "snapshot-log", catalog_doc_array(kept));
+}
+
+/* For a client that loads only what the branches and tags point to. */
+void
+catalog_draft_keep_referenced_snapshots(CatalogDoc *metadata)
+{
+	CatalogDoc *refs = catalog_doc_typed(metadata, "refs", CATALOG_AN_OBJECT, false);
+	HTAB *referenced = collect_ids(catalog_doc_parts(refs));
+	int64 current = catalog_doc_long_or(metadata, "current-snapshot-id", CATALOG_NO_ID);
+	List *kept = NIL;
+	ListCell *cell;
+
+	foreach(cell, catalog_doc_objects(metadata, "snapshots"))
+	{
+		if (id_of(lfirst(cell)) == current || has_id(referenced, lfirst(cell)))
+			kept = lappend(kept, lfirst(cell));
+	}
+	(void) catalog_doc_set(metadata, "snapshots", catalog_doc_array(kept));
+}

@@ -325,7 +325,7 @@ merge_directories(CatalogPath path, CatalogLocalEntry source, CatalogLocalEntry 
 	int from =
 		to >= 0 ? catalog_local_open_directory(source.directory, source.name) : -1;
 	DIR *entries = from >= 0 ? fdopendir(from) : NULL;
-	int64 left;
+	volatile int64 left = 0;
 
 	if (entries == NULL)
 	{
@@ -355,7 +355,7 @@ catalog_local_move_directory(CatalogPath from, CatalogPath to)
 	CatalogLocalEntry source;
 	volatile int target_directory = -1;
 	CatalogFile file;
-	int64 left;
+	volatile int64 left = 0;
 
 	require_beneath_root(from);
 	require_beneath_root(to);

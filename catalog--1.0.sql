@@ -585,6 +585,17 @@ CREATE TABLE catalog_internal.listeners (
 );
 CREATE INDEX ON catalog_internal.listeners (scope_id);
 
+-- The hash is SHA-256 of the whole token, which begins with its id.
+CREATE TABLE catalog_internal.tokens (
+    hash            bytea PRIMARY KEY,
+    token_id        text COLLATE "C" NOT NULL UNIQUE,
+    role            catalog_internal.role_ref NOT NULL,
+    created_at      timestamptz NOT NULL,
+    expires_at      timestamptz NOT NULL,
+    created_by      text NOT NULL,
+    comment         text
+);
+
 -- Not unique by grantee, since a restore turns every missing role into nobody.
 CREATE TABLE catalog_internal.grants (
     id              bigint PRIMARY KEY,
@@ -777,6 +788,7 @@ SELECT pg_extension_config_dump('catalog_internal.event_order', '');
 SELECT pg_extension_config_dump('catalog_internal.event_horizon', '');
 SELECT pg_extension_config_dump('catalog_internal.listeners', '');
 SELECT pg_extension_config_dump('catalog_internal.grants', '');
+SELECT pg_extension_config_dump('catalog_internal.tokens', '');
 SELECT pg_extension_config_dump('catalog_internal.column_statistics', '');
 SELECT pg_extension_config_dump('catalog_internal.constraints', '');
 SELECT pg_extension_config_dump('catalog_internal.view_sources', '');
@@ -855,6 +867,31 @@ CREATE FUNCTION catalog.set_owner(object_type text, name text, role text)
 RETURNS boolean
 AS 'MODULE_PATHNAME', 'catalog_sql_set_owner' LANGUAGE c;
 COMMENT ON FUNCTION catalog.set_owner IS 'hand an object over to another role';
+
+-- Bearer tokens
+
+CREATE FUNCTION catalog_internal.may_manage_tokens(role oid)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_may_manage_tokens' LANGUAGE c STABLE STRICT;
+
+CREATE VIEW catalog.tokens WITH (security_barrier) AS
+SELECT token_id, catalog_internal.role_name(role) AS role, comment,
+       created_by, created_at, expires_at
+FROM catalog_internal.tokens
+WHERE catalog_internal.may_manage_tokens(role) AND catalog_internal.role_name(role) IS NOT NULL;
+COMMENT ON VIEW catalog.tokens IS 'the tokens of the caller''s roles, without their secrets';
+
+GRANT SELECT ON catalog.tokens TO PUBLIC;
+
+CREATE FUNCTION catalog.create_token(role text, expires_in interval = NULL, comment text = NULL)
+RETURNS text
+AS 'MODULE_PATHNAME', 'catalog_sql_create_token' LANGUAGE c;
+COMMENT ON FUNCTION catalog.create_token IS 'make a secret with which a gateway''s client acts as a role, by default for 90 days';
+
+CREATE FUNCTION catalog.revoke_token(token text, if_exists boolean = false)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_revoke_token' LANGUAGE c;
+COMMENT ON FUNCTION catalog.revoke_token IS 'end a token, given itself or its token_id';
 
 -- Catalogs and databases
 

@@ -62,7 +62,7 @@ SELECT create_storage('files', :'lake'), create_table('cached', 'a int', 'k int'
 CREATE ROLE regress_grantee;
 SELECT grant_privilege('select', 'table', 't', 'regress_grantee'),
 	   create_listener('l', 'catalog.notify_listener', 'before', '{undrop_table}'),
-	   publish_events() \gset
+	   create_token('regress_grantee'), publish_events() \gset
 SELECT alter_table('t', comment => 'an event to publish') \gset
 
 CREATE TEMP TABLE calls (name name, required text[], more text);
@@ -105,6 +105,8 @@ INSERT INTO calls VALUES
 	('grant_privilege', '{update,table,t,regress_grantee}', NULL),
 	('revoke_privilege', '{select,table,t,regress_grantee}', NULL),
 	('set_owner', '{table,t,regress_grantee}', NULL),
+	('create_token', '{regress_grantee}', NULL),
+	('revoke_token', ARRAY[(SELECT token_id FROM tokens)], NULL),
 	('read_events', '{0}', NULL),
 	('publish_events', '{}', NULL),
 	('trim_events', '{0}', NULL),

@@ -213,6 +213,10 @@ INSERT INTO entries VALUES
 	('publish_events', NULL, 'nothing'),
 	('last_event_id', NULL, 'nothing'),
 	('trim_events', $$'0'$$, 'administrator'),
+	('tokens', NULL, 'administrator'),
+	('create_token', $$'regress_other'$$, 'administrator'),
+	('revoke_token', $$'known'$$, 'administrator'),
+
 	('listeners', NULL, 'own table d.t'),
 	('notify_listener', $$'{}'$$, 'nothing'),
 	('create_listener', $$'new', 'catalog.notify_listener', 'after', scope => 'd.t'$$, 'own table d.t'),
@@ -295,6 +299,8 @@ CREATE PROCEDURE create_fixture() LANGUAGE sql AS $$
 		   drop_table('d.purged', purge => true);
 	UPDATE catalog_internal.file_work SET id = 0 WHERE finished_at IS NULL;
 	SELECT grant_privilege('select', 'table', 'd.t', 'regress_other');
+	SELECT create_token('regress_other');
+	UPDATE catalog_internal.tokens SET token_id = 'known';
 	SELECT create_listener('on_t', 'notify_listener', 'after', scope => 'd.t'),
 		   create_listener('on_all', 'notify_listener', 'before');
 $$;
@@ -455,7 +461,7 @@ FROM statements, string_to_table(needs, ', ') lacking,
 		WHERE CASE privilege WHEN 'own' THEN lacking = 'administrator'
 							 ELSE privilege <> split_part(lacking, ' ', 1) END))
 WHERE needs <> 'nothing'
-  AND (effect OR state <> CASE name WHEN 'drop_listener' THEN '42704' ELSE '42501' END);
+  AND (effect OR state <> CASE WHEN name IN ('drop_listener', 'revoke_token') THEN '42704' ELSE '42501' END);
 
 --
 -- The private schema is closed, and so is each thing in it.

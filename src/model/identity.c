@@ -21,6 +21,7 @@
 #include "base/compat.h"
 #include "base/text.h"
 #include "model/identity.h"
+#include "model/token.h"
 #include "types/role.h"
 
 #define MAX_CLAIM_BYTES 512
@@ -85,18 +86,18 @@ catalog_acting_role(void)
 }
 
 /* A role that does not exist gets the same answer as one that is not allowed. */
-static Oid
-find_own_role(const char *name)
+Oid
+catalog_find_own_role(Oid member, const char *name)
 {
 	Oid role = catalog_role_find(name);
 
 	if (!OidIsValid(role) || role == CATALOG_PUBLIC_ROLE ||
-		!catalog_can_set_role(GetUserId(), role))
+		!catalog_can_set_role(member, role))
 		ereport(ERROR, (errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
 						errmsg("permission denied to act as role \"%s\"",
 							   catalog_excerpt(name)),
 						errdetail("Role \"%s\" is not a member of such a role.",
-								  GetUserNameFromId(GetUserId(), false))));
+								  GetUserNameFromId(member, false))));
 	return role;
 }
 
@@ -109,10 +110,11 @@ void
 catalog_act_as(const char *role, const char *token)
 {
 	begin_request();
-	if (token != NULL || role == NULL)
+	if (token == NULL && role == NULL)
 		ereport(ERROR, (errcode(ERRCODE_INVALID_AUTHORIZATION_SPECIFICATION),
-						errmsg("the request has no valid token")));
-	request.role = find_own_role(role);
+						errmsg("the request has neither a token nor a role")));
+	request.role = token ? catalog_token_check(token).role
+						 : catalog_find_own_role(GetUserId(), role);
 	request.began_in = GetCurrentSubTransactionId();
 }
 

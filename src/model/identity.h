@@ -6,6 +6,7 @@
 #define CATALOG_IDENTITY_H
 
 extern Oid catalog_acting_role(void);
+extern Oid catalog_find_own_role(Oid member, const char *name);
 extern void catalog_act_as(const char *role, const char *token);
 extern void catalog_act_as_caller(void);
 

@@ -18,6 +18,7 @@
 #include "model/listener.h"
 #include "model/maintenance.h"
 #include "model/storage.h"
+#include "model/token.h"
 #include "model/view.h"
 
 /* Each step returns whether there may be more to do. */
@@ -143,6 +144,7 @@ static const MaintenanceStep steps[] = {remove_expired_table,
 										catalog_fold_stale_marks,
 										trim_events,
 										remove_dead_grants,
+										catalog_tokens_forget_dead,
 										catalog_work_forget_old};
 
 /* Calls "checkpoint" after each step.  The memory context must outlast that. */

@@ -197,6 +197,17 @@ CREATE TABLE catalog_internal.listeners (
 );
 CREATE INDEX ON catalog_internal.listeners (scope_id);
 
+-- The hash is SHA-256 of the whole token, which begins with its id.
+CREATE TABLE catalog_internal.tokens (
+    hash            bytea PRIMARY KEY,
+    token_id        text COLLATE "C" NOT NULL UNIQUE,
+    role            catalog_internal.role_ref NOT NULL,
+    created_at      timestamptz NOT NULL,
+    expires_at      timestamptz NOT NULL,
+    created_by      text NOT NULL,
+    comment         text
+);
+
 -- Not unique by grantee, since a restore turns every missing role into nobody.
 CREATE TABLE catalog_internal.grants (
     id              bigint PRIMARY KEY,
@@ -389,6 +400,7 @@ SELECT pg_extension_config_dump('catalog_internal.event_order', '');
 SELECT pg_extension_config_dump('catalog_internal.event_horizon', '');
 SELECT pg_extension_config_dump('catalog_internal.listeners', '');
 SELECT pg_extension_config_dump('catalog_internal.grants', '');
+SELECT pg_extension_config_dump('catalog_internal.tokens', '');
 SELECT pg_extension_config_dump('catalog_internal.column_statistics', '');
 SELECT pg_extension_config_dump('catalog_internal.constraints', '');
 SELECT pg_extension_config_dump('catalog_internal.view_sources', '');

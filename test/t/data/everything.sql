@@ -110,6 +110,7 @@ SELECT create_table('sales.abandoned', 'c int');
 RESET ROLE;
 ALTER ROLE stays NOSUPERUSER;
 ALTER ROLE leaves NOSUPERUSER;
+SELECT create_token('stays', comment => 'kept'), create_token('leaves');
 
 -- Grants, one of them passed on, and one to the role that a restore will not find.
 CREATE ROLE reader;

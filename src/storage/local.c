@@ -410,6 +410,22 @@ write_fully(int fd, const char *data, size_t length)
 	return true;
 }
 
+/* Fails with EEXIST if the name is taken, which renameat() would not. */
+static bool
+rename_unless_taken(int directory, const char *from, const char *to)
+{
+#ifdef RENAME_NOREPLACE
+	if (renameat2(directory, from, directory, to, RENAME_NOREPLACE) == 0)
+		return true;
+
+	/* Some file systems lack this, such as NFS; others lack hard links. */
+	if (errno != EINVAL && errno != ENOSYS)
+		return false;
+#endif
+	return linkat(directory, from, directory, to, 0) == 0 &&
+		   unlinkat(directory, from, 0) == 0;
+}
+
 /* Readers see the file whole or not at all.  Engines ignore names with a dot first. */
 static void
 local_write(CatalogPath path, const char *data, size_t length)
@@ -419,11 +435,10 @@ local_write(CatalogPath path, const char *data, size_t length)
 	CatalogLocalEntry place = catalog_local_descend(path, true);
 	int fd = openat(place.directory, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
 					S_IRUSR | S_IWUSR);
-	bool written =
-		fd >= 0 && inherit_mode(fd, place.directory) && write_fully(fd, data, length) &&
-		pg_fsync(fd) == 0 &&
-		renameat(place.directory, temporary, place.directory, place.name) == 0 &&
-		pg_fsync(place.directory) == 0;
+	bool written = fd >= 0 && inherit_mode(fd, place.directory) &&
+				   write_fully(fd, data, length) && pg_fsync(fd) == 0 &&
+				   rename_unless_taken(place.directory, temporary, place.name) &&
+				   pg_fsync(place.directory) == 0;
 	int saved_errno = errno;
 
 	if (fd >= 0 && !written)

@@ -105,9 +105,9 @@ add_to_tree(const CatalogFile *file, void *arg)
 	previous = MemoryContextSwitchTo(tree->context);
 	if (is_latecomer(tree, file->name, file))
 		tree->latecomer = psprintf("%s/", file->name);
-	else if (file->is_directory)
+	else if (file->is_directory && !file->is_implied)
 		tree->directories = lappend(tree->directories, pstrdup(file->name));
-	else
+	else if (!file->is_directory)
 	{
 		CatalogFile *copy = palloc(sizeof(CatalogFile));
 

@@ -12,6 +12,7 @@ from pathlib import Path
 import psycopg
 import pytest
 from psycopg.types.json import Jsonb
+from pyarrow.fs import FileType
 from s3 import ACCESS_KEY, SECRET_KEY
 from s3_mock import Handler, run_mock_s3
 
@@ -66,6 +67,20 @@ def partitions(on_table):
         location,
         keys,
     )
+
+
+@pytest.fixture
+def purge(db, query):
+    """Purges a managed table t at the top of a bucket, and gives the work left."""
+
+    def run(location="s3://mock"):
+        query("SELECT catalog.create_database('d', %s)", location)
+        query("SELECT catalog.create_table('d.t', 'c int')")
+        query("SELECT catalog.drop_table('d.t', purge => true)")
+        db.execute("CALL catalog.run_maintenance()")
+        return query("SELECT state, reason FROM catalog.file_work")
+
+    return run
 
 
 @pytest.fixture
@@ -128,6 +143,48 @@ def test_a_large_object_is_moved_in_parts(bucket, db, query):
     assert bucket.get("u/a=b") == data
 
 
+def test_odd_keys_are_deleted(bucket, purge):
+    bucket.put_all(f"t/{name}" for name in [*ODD_NAMES, "&lt;", "tab\t", "end "])
+    bucket.files.create_dir(f"{bucket.name}/t/marked/empty")
+    bucket.put("t_v2/f")
+    time.sleep(1)  # An object stamped on a whole second counts as a second newer.
+
+    assert purge(bucket.location) == []
+    assert bucket.keys() == ["t_v2/f"]
+    assert bucket.files.get_file_info(f"{bucket.name}/t").type == FileType.NotFound
+
+
+def test_a_purge_takes_few_requests(mock, purge):
+    mock.keys = sorted([f"t/k={k}/f" for k in range(2500)] + ["t/line\nbreak", "u/f"])
+    mock.batch_faults = [status(503, "SlowDown")]
+
+    assert purge() == []
+    assert mock.keys == ["u/f"]
+    assert mock.deletes == [1000, 1000, 1000, 500, 1]
+    assert len(mock.requests) <= 5
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        status(501, "NotImplemented"),
+        success("<html>Welcome</html>"),
+        success(
+            "<DeleteResult><Error><Code>AccessDenied</Code></Error></DeleteResult>"
+        ),
+    ],
+    ids=["unknown", "not_s3", "partly"],
+)
+def test_a_failed_batch_is_deleted_singly(mock, purge, fault):
+    mock.keys = ["t/a", "t/b", "t/c"]
+    mock.protected = {"t/b"}
+    mock.batch_faults = [fault]
+
+    assert purge() == [("pending", 'could not delete "s3://mock/t/b": HTTP status 403')]
+    assert mock.keys == ["t/b"]
+    assert mock.deletes == [3, 1, 1, 1]
+
+
 def test_a_missing_bucket_is_not_an_empty_one(bucket, query, files):
     options = Jsonb(bucket.options)
     query("SELECT catalog.create_storage('gone', 's3://missing', %s)", options)
@@ -172,12 +229,10 @@ def test_the_bucket_can_go_in_the_host(bucket, alter, files):
 
 def test_tls_checks_the_issuer_and_the_name(query, alter, files, readable_folder):
     certificate, key = readable_folder / "certificate", readable_folder / "key"
-    subprocess.run(
-        [Path(sys.prefix) / "bin/openssl", "req", "-x509", "-newkey", "ed25519"]
-        + ["-noenc", "-subj", "/CN=mock", "-addext", "subjectAltName=IP:127.0.0.1"]
-        + ["-out", certificate, "-keyout", key],
-        check=True,
-    )
+    request = [Path(sys.prefix) / "bin/openssl", "req", "-x509", "-newkey", "ed25519"]
+    names = ["-subj", "/CN=mock", "-addext", "subjectAltName=IP:127.0.0.1"]
+    outputs = ["-out", certificate, "-keyout", key, "-noenc"]
+    subprocess.run(request + names + outputs, check=True)
     with run_mock_s3(certificate, key) as server:
         server.keys = ["t/f"]
         options = Jsonb({"endpoint": server.endpoint})

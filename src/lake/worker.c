@@ -186,20 +186,20 @@ what_was_left(const Deletion *deletion)
 static void
 remove_empty_parents(const CatalogWork *work, const char *path, const char *base)
 {
-	char *location = pstrdup(path);
+	char *parent = pstrdup(path);
 	char *slash;
 
-	while ((slash = strrchr(location, '/')) != NULL)
+	while ((slash = strrchr(parent, '/')) != NULL)
 	{
 		bool was_trailing = slash[1] == '\0';
 
 		*slash = '\0';
 		if (was_trailing)
 			continue;
-		if (!catalog_location_within(location, base) ||
-			catalog_location_within(base, location) ||
-			!catalog_may_write_beneath_root(location, work->actor) ||
-			!catalog_directory_remove(open_for_writing(work, location)))
+		if (!catalog_location_within(parent, base) ||
+			catalog_location_within(base, parent) ||
+			!catalog_may_write_beneath_root(parent, work->actor) ||
+			!catalog_directory_remove(open_for_writing(work, parent)))
 			return;
 	}
 }

@@ -18,6 +18,10 @@ extern CatalogFilter *catalog_filter_compile(const char *source,
 extern CatalogFilter *catalog_filter_bind(const CatalogPredicate *predicate,
 										  const CatalogKeySchema *schema);
 
+/* catalog_filter_compile() for the Hive Metastore's dialect. */
+extern CatalogFilter *catalog_filter_compile_hive(const char *source,
+												  const CatalogKeySchema *schema);
+
 /*
  * Is the filter true of this key?  Allocates nothing that outlives the call.
  *

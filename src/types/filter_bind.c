@@ -212,8 +212,9 @@ texts_starting(const char *prefix, int length)
 }
 
 static CatalogTest *
-bind_like(Binder *binder, int field, const CatalogLiteral *pattern, bool negated)
+bind_like(Binder *binder, int field, const CatalogPredicate *predicate, bool negated)
 {
+	const CatalogLiteral *pattern = predicate->literals;
 	const CatalogType *type = binder->schema->types[field];
 	CatalogLike *like;
 	CatalogTest *prefix;
@@ -223,7 +224,8 @@ bind_like(Binder *binder, int field, const CatalogLiteral *pattern, bool negated
 	if (pattern->kind == CATALOG_LITERAL_NULL)
 		return catalog_test_constant(false);
 
-	like = catalog_like_compile(pattern->text);
+	like =
+		catalog_like_compile(pattern->text, predicate->kind == CATALOG_PREDICATE_ILIKE);
 	like->negated = negated;
 	length = like->prefix_length;
 
@@ -321,7 +323,8 @@ bind_predicate(Binder *binder, const CatalogPredicate *predicate, bool negated)
 		case CATALOG_PREDICATE_GREATER:
 			return bind_inequality(binder, field, predicate, negated);
 		case CATALOG_PREDICATE_LIKE:
-			return bind_like(binder, field, predicate->literals, negated);
+		case CATALOG_PREDICATE_ILIKE:
+			return bind_like(binder, field, predicate, negated);
 	}
 	elog(ERROR, "unrecognized predicate kind: %d", (int) predicate->kind);
 }

@@ -18,9 +18,9 @@
 
 /* Prepares a pattern that is in the server's encoding. */
 CatalogLike *
-catalog_like_compile(const char *source)
+catalog_like_compile(const char *source, bool any_case)
 {
-	const char *p = catalog_to_utf8(source);
+	const char *p = catalog_to_utf8(any_case ? catalog_fold(source) : source);
 	CatalogLike *like = palloc0(sizeof(CatalogLike));
 	char *pattern = palloc(strlen(p) + 1);
 	int length = 0;
@@ -43,7 +43,7 @@ catalog_like_compile(const char *source)
 	}
 	pattern[length] = '\0';
 
-	while (prefix < length && pattern[prefix] != ANY_CHARACTER &&
+	while (!any_case && prefix < length && pattern[prefix] != ANY_CHARACTER &&
 		   pattern[prefix] != ANY_STRING)
 		prefix++;
 
@@ -54,9 +54,16 @@ catalog_like_compile(const char *source)
 	else
 		like->shape = CATALOG_LIKE_GENERAL;
 	like->pattern = pattern;
+	like->any_case = any_case;
 	like->length = length;
 	like->prefix_length = prefix;
 	return like;
+}
+
+static inline char
+folded(char c, bool any_case)
+{
+	return any_case && c >= 'A' && c <= 'Z' ? (char) (c + 'a' - 'A') : c;
 }
 
 /*
@@ -68,8 +75,9 @@ catalog_like_compile(const char *source)
  * character, since only _ can go on from there, and to the same end.
  */
 static bool
-pattern_matches(const char *p, const char *str, int length, int padding)
+pattern_matches(const CatalogLike *like, const char *str, int length, int padding)
 {
+	const char *p = like->pattern;
 	const char *retry_pattern = NULL;
 	int retry_position = 0;
 	int position = 0;
@@ -90,7 +98,9 @@ pattern_matches(const char *p, const char *str, int length, int padding)
 				position++;
 			while (position < length && (str[position] & 0xC0) == 0x80);
 		}
-		else if (*p != '\0' && *p == (position < length ? str[position] : ' '))
+		else if (*p != '\0' &&
+				 *p ==
+					 (position < length ? folded(str[position], like->any_case) : ' '))
 		{
 			p++;
 			position++;
@@ -118,5 +128,5 @@ catalog_like_accepts(const CatalogLike *like, const char *str, int length)
 		padding = like->pad_to - catalog_utf8_characters(str, length);
 		padding = Max(0, Min(padding, like->length + 1));
 	}
-	return pattern_matches(like->pattern, str, length, padding) != like->negated;
+	return pattern_matches(like, str, length, padding) != like->negated;
 }

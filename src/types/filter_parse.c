@@ -12,6 +12,11 @@
  *					  | [NOT] LIKE term]
  *	term		key | literal | ( filter )
  *
+ * Hive's dialect has one more condition:
+ *
+ *	STRUCT ( key {, key} ) [NOT] IN ( row {, row} )
+ *	row			CONST STRUCT ( literal {, literal} )
+ *
  * Engines write "((dt) in (...) or ...)", so what a parenthesis opens is not
  * known until it closes.  Every rule therefore yields a Term, and whoever uses
  * one checks that it is of the right sort.
@@ -34,11 +39,12 @@ typedef struct Parser
 	int depth;
 } Parser;
 
-/* A predicate, or else a key, or else a literal. */
+/* A predicate, or else a key, or else several, or else a literal. */
 typedef struct Term
 {
 	CatalogPredicate *predicate;
 	const char *key;
+	List *keys;
 	CatalogLiteral literal;
 	const char *start; /* its first token, for error messages */
 	const char *end;
@@ -63,6 +69,7 @@ static const Comparator comparators[] = {
 };
 
 static void parse_chain(Parser *parser, CatalogPredicateKind kind, Term *term);
+static void parse_term(Parser *parser, Term *term);
 
 CatalogPredicate *
 catalog_predicate_of_args(CatalogPredicateKind kind, List *args)
@@ -145,7 +152,7 @@ as_key(Parser *parser, const Term *term)
 static const CatalogLiteral *
 as_literal(Parser *parser, const Term *term)
 {
-	if (term->predicate || term->key)
+	if (term->predicate || term->key || term->keys)
 		report_bad_term(parser, term, "Expected a literal");
 	return &term->literal;
 }
@@ -157,7 +164,7 @@ as_predicate(Parser *parser, const Term *term)
 		return term->predicate;
 	if (term->key)
 		return catalog_predicate_of_key(CATALOG_PREDICATE_BOOLEAN_KEY, term->key, NULL);
-	if (term->literal.kind == CATALOG_LITERAL_NULL)
+	if (term->literal.kind == CATALOG_LITERAL_NULL && !term->keys)
 		return catalog_predicate_of_args(CATALOG_PREDICATE_UNKNOWN, NIL);
 	if (term->literal.kind != CATALOG_LITERAL_BOOLEAN)
 		report_bad_term(parser, term, "Expected a condition");
@@ -165,6 +172,25 @@ as_predicate(Parser *parser, const Term *term)
 										 ? CATALOG_PREDICATE_AND
 										 : CATALOG_PREDICATE_OR,
 									 NIL);
+}
+
+/* What follows "STRUCT (". */
+static List *
+parse_struct_keys(Parser *parser)
+{
+	List *keys = NIL;
+
+	check_nesting(parser, ++parser->depth);
+	do
+	{
+		Term term;
+
+		parse_term(parser, &term);
+		keys = lappend(keys, unconstify(char *, as_key(parser, &term)));
+	} while (accept_token(parser, CATALOG_TOKEN_COMMA));
+	require_token(parser, CATALOG_TOKEN_CLOSE, "Expected \",\" or \")\"");
+	parser->depth--;
+	return keys;
 }
 
 /* DATE and TIMESTAMP are common names for keys, so only a string makes them more. */
@@ -182,7 +208,11 @@ parse_word(Parser *parser, Term *term)
 		term->literal = (CatalogLiteral){CATALOG_LITERAL_TIMESTAMP, scanner->text};
 	else
 	{
-		term->key = word;
+		if (scanner->hive && catalog_same_name(word, "struct") &&
+			accept_token(parser, CATALOG_TOKEN_OPEN))
+			term->keys = parse_struct_keys(parser);
+		else
+			term->key = word;
 		return;
 	}
 	catalog_filter_scan_next(scanner);
@@ -246,7 +276,7 @@ parse_comparison(Parser *parser, const Comparator *comparator, const Term *left)
 {
 	Term right;
 
-	if (left->predicate || left->key)
+	if (left->predicate || left->key || left->keys)
 		return parse_operand(parser, comparator->key_first, as_key(parser, left));
 
 	/* With no key at all, the likeliest cause is "dt" = ..., so blame the left. */
@@ -278,6 +308,43 @@ parse_in_list(Parser *parser, const char *key)
 	}
 	require_token(parser, CATALOG_TOKEN_CLOSE, "Expected \",\" or \")\"");
 	return in;
+}
+
+static void
+require_word(Parser *parser, const char *word, const char *problem)
+{
+	if (parser->scanner.token != CATALOG_TOKEN_WORD ||
+		!catalog_same_name(parser->scanner.text, word))
+		catalog_filter_syntax_error(&parser->scanner, problem);
+	catalog_filter_scan_next(&parser->scanner);
+}
+
+static CatalogPredicate *
+parse_row_list(Parser *parser, List *keys)
+{
+	List *rows = NIL;
+
+	require_token(parser, CATALOG_TOKEN_OPEN, "Expected \"(\"");
+	do
+	{
+		List *equalities = NIL;
+		ListCell *cell;
+
+		require_word(parser, "const", "Expected CONST STRUCT");
+		require_word(parser, "struct", "Expected STRUCT");
+		foreach(cell, keys)
+		{
+			require_token(parser, equalities ? CATALOG_TOKEN_COMMA : CATALOG_TOKEN_OPEN,
+						  "Expected a value for each key");
+			equalities = lappend(
+				equalities, parse_operand(parser, CATALOG_PREDICATE_IN, lfirst(cell)));
+		}
+		require_token(parser, CATALOG_TOKEN_CLOSE, "Expected \")\"");
+		rows =
+			lappend(rows, catalog_predicate_of_args(CATALOG_PREDICATE_AND, equalities));
+	} while (accept_token(parser, CATALOG_TOKEN_COMMA));
+	require_token(parser, CATALOG_TOKEN_CLOSE, "Expected \",\" or \")\"");
+	return catalog_predicate_of_args(CATALOG_PREDICATE_OR, rows);
 }
 
 static CatalogPredicate *
@@ -315,7 +382,9 @@ parse_test(Parser *parser, const Term *left, bool *negated)
 
 	*negated = accept_token(parser, CATALOG_TOKEN_NOT);
 	if (accept_token(parser, CATALOG_TOKEN_IN))
-		return parse_in_list(parser, as_key(parser, left));
+		return left->keys && !left->predicate
+				   ? parse_row_list(parser, left->keys)
+				   : parse_in_list(parser, as_key(parser, left));
 	if (accept_token(parser, CATALOG_TOKEN_BETWEEN))
 		return parse_between(parser, as_key(parser, left));
 	if (accept_token(parser, CATALOG_TOKEN_LIKE))
@@ -369,14 +438,26 @@ parse_chain(Parser *parser, CatalogPredicateKind kind, Term *term)
 			catalog_predicate_of_args(kind, lappend(args, as_predicate(parser, term)));
 }
 
-CatalogPredicate *
-catalog_filter_parse(const char *source)
+static CatalogPredicate *
+parse(const char *source, bool hive)
 {
-	Parser parser = {.depth = 0};
+	Parser parser = {.scanner.hive = hive};
 	Term term;
 
 	catalog_filter_scan_begin(&parser.scanner, source);
 	parse_chain(&parser, CATALOG_PREDICATE_OR, &term);
 	require_token(&parser, CATALOG_TOKEN_END, "Expected AND, OR or the end");
 	return as_predicate(&parser, &term);
+}
+
+CatalogPredicate *
+catalog_filter_parse(const char *source)
+{
+	return parse(source, false);
+}
+
+CatalogPredicate *
+catalog_filter_parse_hive(const char *source)
+{
+	return parse(source, true);
 }

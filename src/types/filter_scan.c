@@ -112,6 +112,38 @@ scan_word(CatalogFilterScanner *scanner)
 	return CATALOG_TOKEN_WORD;
 }
 
+/* The length of the text if it has this shape, in which 9 is any digit; else 0. */
+static size_t
+match_shape(const char *text, const char *shape)
+{
+	for (size_t i = 0; shape[i] != '\0'; i++)
+	{
+		if (shape[i] == '9' ? !catalog_is_digit(text[i]) : text[i] != shape[i])
+			return 0;
+	}
+	return strlen(shape);
+}
+
+/* Hive needs no quotes around a date or a timestamp. */
+static bool
+scan_bare_time(CatalogFilterScanner *scanner)
+{
+	size_t length = Max(match_shape(scanner->end, "9999-99-99"),
+						match_shape(scanner->end, "9999-99-99 99:99:99"));
+
+	if (length == 0)
+		return false;
+	while (length-- > 0)
+		take(scanner);
+	if (*scanner->end == '.')
+	{
+		take(scanner);
+		(void) take_digits(scanner);
+	}
+	*scanner->spare++ = '\0';
+	return true;
+}
+
 /* There is no arithmetic, so a sign can only be part of a number. */
 static CatalogFilterToken
 scan_number(CatalogFilterScanner *scanner)
@@ -216,6 +248,12 @@ scan_token(CatalogFilterScanner *scanner)
 		scan_quoted(scanner, true);
 		return CATALOG_TOKEN_STRING;
 	}
+	if (scanner->hive && scan_bare_time(scanner))
+		return CATALOG_TOKEN_STRING;
+
+	/* Hive's names may start with digits. */
+	if (scanner->hive && is_word_byte(scanner->end[strspn(scanner->end, "0123456789")]))
+		return scan_word(scanner);
 	if (catalog_is_digit(c) || c == '-' || c == '+' || c == '.')
 		return scan_number(scanner);
 	return is_word_byte(c) ? scan_word(scanner) : scan_symbol(scanner);

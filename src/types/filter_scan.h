@@ -41,6 +41,7 @@ typedef enum CatalogFilterToken
 typedef struct CatalogFilterScanner
 {
 	const char *source;
+	bool hive;	 /* read Hive's dialect; for the caller to set */
 	char *spare; /* where the next text goes */
 
 	/* The current token. */

@@ -45,7 +45,8 @@ typedef enum CatalogPredicateKind
 	CATALOG_PREDICATE_IN,
 	CATALOG_PREDICATE_LESS,
 	CATALOG_PREDICATE_GREATER,
-	CATALOG_PREDICATE_LIKE
+	CATALOG_PREDICATE_LIKE,
+	CATALOG_PREDICATE_ILIKE /* in any ASCII case */
 } CatalogPredicateKind;
 
 typedef struct CatalogPredicate
@@ -66,5 +67,8 @@ extern CatalogPredicate *catalog_predicate_not(CatalogPredicate *arg);
 
 /* Parses SQL's dialect.  A blank filter is an error. */
 extern CatalogPredicate *catalog_filter_parse(const char *source);
+
+/* Parses Hive's.  Its patterns and literals stay as written; see filter_hive.c. */
+extern CatalogPredicate *catalog_filter_parse_hive(const char *source);
 
 #endif /* CATALOG_FILTER_TREE_H */

@@ -11,6 +11,7 @@
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
+#include "base/arrays.h"
 #include "base/text.h"
 #include "model/partition_scan.h"
 #include "types/location.h"
@@ -146,6 +147,59 @@ catalog_partition_from_parts(CatalogTable *table, const CatalogPartitionName *pa
 			*misfit = i;
 	}
 	return partition;
+}
+
+/*
+ * A partition as an engine gives it, with values that need not be of their types.
+ * An empty value makes the default partition's name, and so it is that partition.
+ */
+CatalogPartition *
+catalog_partition_of_values(CatalogTable *table, char *const *values, int count)
+{
+	const CatalogKeySchema *schema = catalog_table_key_schema(table);
+	CatalogPartitionName parts;
+	int misfit;
+
+	if (count != schema->count)
+		ereport(ERROR, (errcode(ERRCODE_DATATYPE_MISMATCH),
+						errmsg("wrong number of values for a partition of table \"%s\"",
+							   table->object.full_name),
+						errdetail("Expected %d, but got %d.", schema->count, count)));
+	parts.count = count;
+	for (int i = 0; i < count; i++)
+	{
+		parts.keys[i] = schema->names[i];
+		parts.values[i] = values[i][0] != '\0' ? values[i] : NULL;
+	}
+	return make_partition(table, &parts, &misfit);
+}
+
+/* Likewise, from a name. */
+CatalogPartition *
+catalog_partition_of_name(CatalogTable *table, const char *name)
+{
+	CatalogPartitionName parts;
+	int misfit;
+
+	parse_name(table, name, &parts);
+	return make_partition(table, &parts, &misfit);
+}
+
+/* The rules that hold even for an engine, before one of those is stored. */
+void
+catalog_partition_check_new(CatalogTable *table, CatalogPartition *partition)
+{
+	CatalogPartitionName parts;
+
+	/* Parsing checks the length. */
+	catalog_partition_name_parse(partition->name, &parts);
+	for (int i = 0; i < parts.count; i++)
+	{
+		if (parts.values[i] == NULL &&
+			!((CatalogColumn *) list_nth(table->keys, i))->nullable)
+			report_misfit(table, partition->name, &parts, i);
+	}
+	pfree(parts.keys[0]);
 }
 
 /* A partition to be added, with nothing but defaults. */
@@ -333,6 +387,21 @@ catalog_partitions_sort(List *partitions, CatalogPartition **repeat)
 			*repeat = lfirst(cell);
 	}
 	return list_truncate(partitions, kept);
+}
+
+/* Their keys, as a parameter of type bytea[]. */
+CatalogArg
+catalog_arg_keys(List *partitions)
+{
+	Datum *keys = palloc(list_length(partitions) * sizeof(Datum));
+	ListCell *cell;
+
+	foreach(cell, partitions)
+		keys[foreach_current_index(cell)] =
+			catalog_arg_key(((CatalogPartition *) lfirst(cell))->key).value;
+	return catalog_arg_pointer(
+		BYTEAARRAYOID,
+		catalog_make_array(keys, NULL, list_length(partitions), BYTEAOID));
 }
 
 /* As many as one event takes, starting at this position. */

@@ -67,6 +67,12 @@ typedef struct CatalogPartitionOptions
 extern CatalogPartition *catalog_partition_from_parts(CatalogTable *table,
 													  const CatalogPartitionName *parts,
 													  int *misfit);
+extern CatalogPartition *catalog_partition_of_values(CatalogTable *table,
+													 char *const *values, int count);
+extern CatalogPartition *catalog_partition_of_name(CatalogTable *table,
+												   const char *name);
+extern void catalog_partition_check_new(CatalogTable *table,
+										CatalogPartition *partition);
 extern CatalogPartition *catalog_partition_new(CatalogTable *table, const char *name);
 extern CatalogPartition *catalog_partition_sought(CatalogTable *table,
 												  const char *name);
@@ -81,6 +87,7 @@ extern Jsonb *catalog_partition_properties(const CatalogPartition *partition);
 extern void catalog_partition_alter_properties(CatalogPartition *partition,
 											   Jsonb *changes);
 extern List *catalog_partitions_sort(List *partitions, CatalogPartition **repeat);
+extern CatalogArg catalog_arg_keys(List *partitions);
 extern List *catalog_partitions_slice(List *partitions, int start);
 extern void catalog_partitions_put_names(CatalogJson *json, const char *key,
 										 CatalogTable *table, List *partitions);
@@ -104,6 +111,8 @@ extern int64 catalog_add_partitions(CatalogName name,
 
 /* partition_alter.c */
 extern CatalogPartition *catalog_partition_open(CatalogTable *table, const char *name);
+extern CatalogPartition *catalog_partition_lock(CatalogTable *table,
+												CatalogPartition *sought);
 extern void catalog_alter_partition(CatalogName name, const char *partition_name,
 									CatalogPartitionOptions options);
 extern void catalog_rename_partition(CatalogName name, const char *old_name,
@@ -113,6 +122,8 @@ extern bool catalog_table_has_partitions(CatalogTable *table);
 extern void catalog_partitions_require_current(const CatalogTable *table);
 
 /* partition_drop.c */
+extern List *catalog_partitions_drop(CatalogTable *table, List *sought, bool if_exists,
+									 bool purge);
 extern int64 catalog_drop_named_partitions(CatalogName name, List *names,
 										   bool if_exists, bool purge);
 extern void catalog_drop_claimed_partitions(CatalogTable *table, List *partitions);

@@ -8,19 +8,14 @@
 #include "miscadmin.h"
 
 #include "base/error.h"
-#include "model/change.h"
-#include "model/file_work.h"
 #include "model/lock.h"
 #include "model/partition_revise.h"
-#include "model/partition_row.h"
 #include "model/partition_scan.h"
 
 /* Finds a partition of a table that is open for writing, and locks its row. */
 CatalogPartition *
-catalog_partition_open(CatalogTable *table, const char *name)
+catalog_partition_lock(CatalogTable *table, CatalogPartition *sought)
 {
-	CatalogPartition *sought = catalog_partition_sought(table, name);
-
 	for (;;)
 	{
 		CatalogPartition *partition = catalog_partition_find(table, sought);
@@ -35,18 +30,10 @@ catalog_partition_open(CatalogTable *table, const char *name)
 	}
 }
 
-static Jsonb *
-describe(CatalogTable *table, CatalogPartition *partition, Jsonb *storage)
+CatalogPartition *
+catalog_partition_open(CatalogTable *table, const char *name)
 {
-	CatalogJson *json = catalog_json_start();
-	Jsonb *properties = catalog_partition_properties(partition);
-
-	catalog_json_put_text(json, "location",
-						  catalog_partition_location(table, partition));
-	catalog_json_put_jsonb(json, "properties",
-						   properties ? properties : catalog_json_empty());
-	catalog_json_put_jsonb(json, "storage", storage);
-	return catalog_json_finish(json);
+	return catalog_partition_lock(table, catalog_partition_sought(table, name));
 }
 
 void
@@ -54,38 +41,21 @@ catalog_alter_partition(CatalogName name, const char *partition_name,
 						CatalogPartitionOptions options)
 {
 	CatalogTable *table = catalog_table_open(name, CATALOG_ALTER_PARTITION, false);
-	CatalogPartition *partition = catalog_partition_open(table, partition_name);
-	CatalogDescriptor descriptor =
-		catalog_altered_descriptor(table, partition->descriptor_id, options.storage);
-	Jsonb *before = describe(table, partition,
-							 catalog_table_descriptor(table, descriptor.id)->storage);
-	CatalogJson *payload = catalog_json_start();
-	Jsonb *difference;
-	CatalogChange *change;
-	CatalogSubject subject;
+	CatalogRevision revision = {.before =
+									catalog_partition_open(table, partition_name)};
+	CatalogDescriptor descriptor = catalog_altered_descriptor(
+		table, revision.before->descriptor_id, options.storage);
 
-	catalog_subject_begin(&subject, "partition", partition->name);
-	if (options.location != NULL)
-		catalog_partition_set_location(table, partition, options.location);
-	if (options.properties != NULL)
-		catalog_partition_alter_properties(partition, options.properties);
-	catalog_subject_end(&subject);
-
-	difference =
-		catalog_json_difference(before, describe(table, partition, descriptor.storage));
-	if (difference == NULL)
-		return;
-
-	catalog_work_require_none_at(options.location);
-	catalog_json_put_members(payload, difference);
-	catalog_json_put_text(payload, "partition", partition->name);
-	change = catalog_change_begin(CATALOG_ALTER_PARTITION, &table->object,
-								  catalog_json_finish(payload));
-	if (options.storage != NULL)
+	if (!catalog_json_equal(descriptor.storage,
+							catalog_table_descriptor(table, descriptor.id)->storage))
 		catalog_descriptor_intern(table->object.id, &descriptor);
-	partition->descriptor_id = descriptor.id;
-	catalog_partition_update(table, partition);
-	catalog_change_end(change);
+	revision.after = catalog_partition_edited(
+		table, revision.before,
+		(CatalogPartitionEdit){.location = options.location,
+							   .properties = options.properties,
+							   .merge_properties = true,
+							   .descriptor_id = descriptor.id});
+	catalog_revise_partitions(table, list_make1(&revision));
 }
 
 void

@@ -21,14 +21,20 @@
 #include "model/partition_scan.h"
 #include "model/statistics.h"
 
+static void
+check_drop(CatalogTable *table, bool purge)
+{
+	if (purge)
+		catalog_require(&table->object, CATALOG_DROP);
+	(void) catalog_table_key_schema(table);
+}
+
 static CatalogTable *
 open_for_drop(CatalogName name, bool purge)
 {
 	CatalogTable *table = catalog_table_open(name, CATALOG_DROP_PARTITIONS, false);
 
-	if (purge)
-		catalog_require(&table->object, CATALOG_DROP);
-	(void) catalog_table_key_schema(table);
+	check_drop(table, purge);
 	return table;
 }
 
@@ -71,7 +77,7 @@ require_all(CatalogTable *table, List *sought, List *found)
 }
 
 /* Drops stored partitions as one change.  "required" must all be among them. */
-static int
+static List *
 drop_batch(CatalogTable *table, List *partitions, List *required, bool purge)
 {
 	CatalogChange *change;
@@ -80,7 +86,7 @@ drop_batch(CatalogTable *table, List *partitions, List *required, bool purge)
 	if (required != NIL)
 		require_all(table, required, partitions);
 	if (partitions == NIL)
-		return 0;
+		return NIL;
 
 	change = catalog_change_begin(CATALOG_DROP_PARTITIONS, &table->object,
 								  describe_drop(table, partitions, purge));
@@ -88,11 +94,21 @@ drop_batch(CatalogTable *table, List *partitions, List *required, bool purge)
 	if (required != NIL)
 		require_all(table, required, dropped);
 	if (dropped == NIL)
-		return 0;
+		return NIL;
 	if (dropped != partitions)
 		change->payload = describe_drop(table, dropped, purge);
 	catalog_change_end(change);
-	return list_length(dropped);
+	return dropped;
+}
+
+/* Drops partitions by key from a table that is open for it, and returns them. */
+List *
+catalog_partitions_drop(CatalogTable *table, List *sought, bool if_exists, bool purge)
+{
+	check_drop(table, purge);
+	sought = catalog_partitions_sort(sought, NULL);
+	return drop_batch(table, catalog_partitions_find(table, sought),
+					  if_exists ? NIL : sought, purge);
 }
 
 int64
@@ -107,9 +123,7 @@ catalog_drop_named_partitions(CatalogName name, List *names, bool if_exists, boo
 		CHECK_FOR_INTERRUPTS();
 		sought = lappend(sought, catalog_partition_sought(table, lfirst(cell)));
 	}
-	sought = catalog_partitions_sort(sought, NULL);
-	return drop_batch(table, catalog_partitions_find(table, sought),
-					  if_exists ? NIL : sought, purge);
+	return list_length(catalog_partitions_drop(table, sought, if_exists, purge));
 }
 
 /* Drops what catalog_partition_claim() returned. */
@@ -136,7 +150,7 @@ drop_full_batches(CatalogTable *table, CatalogFilter *filter, bool purge, int64 
 	while (list_length(batch = catalog_scan_take(scan, CATALOG_PARTITIONS_PER_EVENT)) ==
 		   CATALOG_PARTITIONS_PER_EVENT)
 	{
-		*count += drop_batch(table, batch, NIL, purge);
+		*count += list_length(drop_batch(table, batch, NIL, purge));
 		catalog_table_require_unchanged(table);
 		MemoryContextReset(batch_context);
 	}
@@ -153,7 +167,7 @@ catalog_drop_matching_partitions(CatalogName name, const char *filter, bool purg
 	List *rest =
 		drop_full_batches(table, catalog_table_filter(table, filter), purge, &count);
 
-	return count + drop_batch(table, rest, NIL, purge);
+	return count + list_length(drop_batch(table, rest, NIL, purge));
 }
 
 /*

@@ -7,16 +7,14 @@
  */
 #include "postgres.h"
 
+#include "utils/memutils.h"
+
 #include "model/partition_chunk.h"
 #include "model/partition_row.h"
 #include "model/partition_scan.h"
 #include "model/statistics.h"
 
-typedef struct Rekey
-{
-	CatalogKeySchema *schema;
-	bool has_statistics; /* if not, no partition pays for moving them */
-} Rekey;
+#define PARTITIONS_PER_BATCH 1000
 
 /* Gives the partition its new key, and returns whether that is another. */
 static bool
@@ -46,62 +44,70 @@ rekey_chunk(CatalogTable *table, CatalogChunk *chunk, void *schema)
 		catalog_chunk_update(table, chunk);
 }
 
-/* Between the two passes, statistics wait under a key that is no partition's. */
-static CatalogKey
-parked(CatalogKey key)
-{
-	StringInfoData bytes;
+/* Gets the partitions whose keys change, as they are and as they will be. */
+typedef void (*RekeyStep)(CatalogTable *table, List *sources, List *targets);
 
-	initStringInfo(&bytes);
-	appendBinaryStringInfo(&bytes, key.data, key.length);
-	appendStringInfoChar(&bytes, (char) CATALOG_MAX_PARTITION_KEYS);
-	return (CatalogKey){bytes.data, bytes.len};
+static void
+delete_old(CatalogTable *table, List *sources, List *targets)
+{
+	(void) catalog_partitions_delete(table, sources);
+	(void) catalog_statistics_park(table, sources, targets);
 }
 
-static bool
-delete_old(CatalogTable *table, CatalogPartition *partition, void *arg)
+static void
+insert_new(CatalogTable *table, List *sources, List *targets)
 {
-	Rekey *rekey = arg;
-	CatalogPartition rekeyed = *partition;
-
-	if (!reencode(table, &rekeyed, rekey->schema))
-		return true;
-	(void) catalog_partitions_delete(table, list_make1(partition));
-	if (rekey->has_statistics)
-		catalog_statistics_move_partition(table, partition->key, parked(rekeyed.key));
-	return true;
+	catalog_partitions_insert(table, catalog_partitions_sort(targets, NULL));
 }
 
-static bool
-insert_new(CatalogTable *table, CatalogPartition *partition, void *arg)
+static void
+run_pass(CatalogTable *table, CatalogScan *scan, const CatalogKeySchema *schema,
+		 RekeyStep step)
 {
-	Rekey *rekey = arg;
+	MemoryContext scratch = AllocSetContextCreate(CurrentMemoryContext, "catalog rekey",
+												  ALLOCSET_DEFAULT_SIZES);
+	MemoryContext previous = MemoryContextSwitchTo(scratch);
+	List *batch;
 
-	if (!reencode(table, partition, rekey->schema))
-		return true;
-	catalog_partitions_insert(table, list_make1(partition));
-	if (rekey->has_statistics)
-		catalog_statistics_move_partition(table, parked(partition->key),
-										  partition->key);
-	return true;
+	while ((batch = catalog_scan_take(scan, PARTITIONS_PER_BATCH)) != NIL)
+	{
+		List *sources = NIL;
+		List *targets = NIL;
+		ListCell *cell;
+
+		foreach(cell, batch)
+		{
+			CatalogPartition *target = palloc(sizeof(CatalogPartition));
+
+			*target = *(CatalogPartition *) lfirst(cell);
+			if (!reencode(table, target, schema))
+				continue;
+			sources = lappend(sources, lfirst(cell));
+			targets = lappend(targets, target);
+		}
+		if (sources != NIL)
+			step(table, sources, targets);
+		MemoryContextReset(scratch);
+	}
+	MemoryContextSwitchTo(previous);
+	MemoryContextDelete(scratch);
+	catalog_scan_end(scan);
 }
 
 /* The caller holds the exclusive lock and records the event. */
 void
 catalog_rekey_partitions(CatalogTable *table, CatalogKeySchema *schema)
 {
-	Rekey rekey = {.schema = schema};
 	CatalogScan *old_rows;
 
 	if (catalog_key_schemas_encode_alike(catalog_table_key_schema(table), schema))
 		return;
 	catalog_partitions_require_current(table);
-	rekey.has_statistics =
-		catalog_statistics_next_key(table, CATALOG_SEE_LATEST, &CATALOG_TABLE_LEVEL);
 
 	/* All old keys go first, since a new one might have the bytes of one of them. */
 	old_rows = catalog_scan_begin(table, NULL, NULL);
-	catalog_scan_visit(catalog_scan_begin(table, NULL, NULL), delete_old, &rekey);
-	catalog_scan_visit(old_rows, insert_new, &rekey);
+	run_pass(table, catalog_scan_begin(table, NULL, NULL), schema, delete_old);
+	run_pass(table, old_rows, schema, insert_new);
+	catalog_statistics_unpark(table);
 	catalog_chunks_visit(table, rekey_chunk, schema);
 }

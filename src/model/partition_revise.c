@@ -16,7 +16,6 @@
 #include "miscadmin.h"
 #include "utils/snapmgr.h"
 
-#include "base/arrays.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "model/change.h"
@@ -81,11 +80,21 @@ CatalogPartition *
 catalog_partition_edited(CatalogTable *table, CatalogPartition *before,
 						 CatalogPartitionEdit edit)
 {
-	CatalogPartition *after = renamed_copy(
-		table, before, edit.name ? catalog_partition_new(table, edit.name) : before);
+	char *location = catalog_partition_location(table, before);
+	CatalogPartition *after;
 	CatalogSubject subject;
 
+	if (edit.name != NULL)
+		edit.namesake = catalog_partition_new(table, edit.name);
+	after = renamed_copy(table, before, edit.namesake ? edit.namesake : before);
+
 	catalog_subject_begin(&subject, "partition", catalog_partition_name(table, before));
+	if (edit.descriptor_id != 0 && edit.descriptor_id != before->descriptor_id)
+	{
+		after->descriptor_id = edit.descriptor_id;
+		if (location != NULL)
+			catalog_partition_set_location(table, after, location);
+	}
 	if (edit.default_location)
 	{
 		after->location = NULL;
@@ -93,14 +102,19 @@ catalog_partition_edited(CatalogTable *table, CatalogPartition *before,
 	}
 	if (edit.location != NULL)
 		catalog_partition_set_location(table, after, edit.location);
-	catalog_work_require_none_at(edit.location);
-	if (edit.properties != NULL)
+	if (!catalog_same_text(edit.location, location))
+		catalog_work_require_none_at(edit.location);
+	if (edit.properties != NULL && !edit.merge_properties)
 	{
 		after->properties = NULL;
 		for (int i = 0; i < CATALOG_COUNTERS; i++)
 			after->counters[i] = CATALOG_UNKNOWN_COUNT;
-		catalog_partition_alter_properties(after, edit.properties);
 	}
+	if (edit.properties != NULL)
+		catalog_partition_alter_properties(after, edit.properties);
+	if (edit.engine_fields != NULL)
+		after->engine_fields =
+			JB_ROOT_COUNT(edit.engine_fields) > 0 ? edit.engine_fields : NULL;
 	catalog_subject_end(&subject);
 	return after;
 }
@@ -120,41 +134,6 @@ catalog_properties_with_counter(Jsonb *properties, CatalogCounter counter,
 		catalog_properties_merge(NULL, properties),
 		catalog_properties_one(key,
 							   count ? psprintf("%lld", (long long) *count) : NULL));
-}
-
-static CatalogArg
-keys_of(List *partitions)
-{
-	Datum *keys = palloc(list_length(partitions) * sizeof(Datum));
-	ListCell *cell;
-
-	foreach(cell, partitions)
-		keys[foreach_current_index(cell)] =
-			catalog_arg_key(((CatalogPartition *) lfirst(cell))->key).value;
-	return catalog_arg_pointer(
-		BYTEAARRAYOID,
-		catalog_make_array(keys, NULL, list_length(partitions), BYTEAOID));
-}
-
-/*
- * One partition may be taking the key that another is giving up, so statistics
- * move in two steps, by way of a first byte that no key has.
- */
-static void
-move_statistics(CatalogTable *table, List *sources, List *targets)
-{
-	if (!catalog_statistics_next_key(table, CATALOG_SEE_LATEST, &CATALOG_TABLE_LEVEL))
-		return;
-
-	catalog_query_bulk(
-		CATALOG_SEE_LATEST,
-		"UPDATE catalog_internal.column_statistics SET key = bytea '\\xff' || target"
-		" FROM unnest($2, $3) m (source, target) WHERE table_id = $1 AND key = source",
-		catalog_arg_id(table->object.id), keys_of(sources), keys_of(targets));
-	catalog_query(CATALOG_SEE_LATEST,
-				  "UPDATE catalog_internal.column_statistics SET key = substr(key, 2)"
-				  " WHERE table_id = $1 AND key >= bytea '\\xff'",
-				  catalog_arg_id(table->object.id));
 }
 
 static void
@@ -221,7 +200,8 @@ rename_batch(CatalogTable *table, List *sources, List *targets)
 				 "a partition of table \"%s\" was changed in the middle of its renaming",
 				 table->object.full_name)));
 	catalog_partitions_insert(table, sorted);
-	move_statistics(table, sources, targets);
+	if (catalog_statistics_park(table, sources, targets))
+		catalog_statistics_unpark(table);
 	catalog_change_end(change);
 }
 
@@ -232,6 +212,12 @@ all_properties(const CatalogPartition *partition)
 }
 
 static Jsonb *
+storage_of(CatalogTable *table, const CatalogPartition *partition)
+{
+	return catalog_table_descriptor(table, partition->descriptor_id)->storage;
+}
+
+static Jsonb *
 describe_state(CatalogTable *table, CatalogPartition *partition)
 {
 	CatalogJson *json = catalog_json_start();
@@ -239,6 +225,7 @@ describe_state(CatalogTable *table, CatalogPartition *partition)
 	catalog_json_put_text(json, "location",
 						  catalog_partition_location(table, partition));
 	catalog_json_put_jsonb(json, "properties", all_properties(partition));
+	catalog_json_put_jsonb(json, "storage", storage_of(table, partition));
 	return catalog_json_finish(json);
 }
 
@@ -252,9 +239,11 @@ describe_alterations(CatalogTable *table, CatalogPartition *first, List *partiti
 
 	if (list_length(partitions) == 1)
 	{
-		catalog_json_put_members(
-			json, catalog_json_difference(describe_state(table, first),
-										  describe_state(table, linitial(partitions))));
+		Jsonb *difference = catalog_json_difference(
+			describe_state(table, first), describe_state(table, linitial(partitions)));
+
+		if (difference != NULL)
+			catalog_json_put_members(json, difference);
 		catalog_json_put_text(json, "partition", catalog_partition_name(table, first));
 		return catalog_json_finish(json);
 	}
@@ -281,22 +270,34 @@ alter_batch(CatalogTable *table, List *partitions, Jsonb *payload)
 	catalog_query_bulk(
 		CATALOG_SEE_CURRENT,
 		"UPDATE catalog_internal.partitions p"
-		" SET (location, properties, row_count, file_count, total_bytes, raw_bytes,"
-		"  ddl_time) = (n.location, n.properties, n.row_count, n.file_count,"
-		"  n.total_bytes, n.raw_bytes, n.ddl_time)"
+		" SET (descriptor_id, created_at, location, properties, engine_fields, row_count,"
+		"  file_count, total_bytes, raw_bytes, ddl_time) ="
+		"  (n.descriptor_id, n.created_at, n.location, n.properties, n.engine_fields,"
+		"  n.row_count, n.file_count, n.total_bytes, n.raw_bytes, n.ddl_time)"
 		" FROM unnest($1) n WHERE (p.table_id, p.key) = (n.table_id, n.key)",
 		catalog_partitions_to_array(table, partitions));
 	catalog_change_end(change);
 }
 
 static bool
+same_object(Jsonb *a, Jsonb *b)
+{
+	return a == NULL || b == NULL ? a == b : catalog_json_equal(a, b);
+}
+
+static bool
 same_properties(const CatalogPartition *a, const CatalogPartition *b)
 {
-	if (memcmp(a->counters, b->counters, sizeof(a->counters)) != 0)
-		return false;
-	if (a->properties == NULL || b->properties == NULL)
-		return a->properties == b->properties;
-	return catalog_json_equal(a->properties, b->properties);
+	return memcmp(a->counters, b->counters, sizeof(a->counters)) == 0 &&
+		   same_object(a->properties, b->properties);
+}
+
+static bool
+same_but_for_properties(const CatalogPartition *a, const CatalogPartition *b)
+{
+	return a->descriptor_id == b->descriptor_id && a->created_at == b->created_at &&
+		   catalog_same_text(a->location, b->location) &&
+		   same_object(a->engine_fields, b->engine_fields);
 }
 
 /* Carries out a List of CatalogRevision, each of a different claimed partition. */
@@ -323,8 +324,7 @@ catalog_revise_partitions(CatalogTable *table, List *revisions)
 			before = renamed_copy(table, before, revision->after);
 			targets = lappend(targets, before);
 		}
-		if (new_properties ||
-			!catalog_same_text(before->location, revision->after->location))
+		if (new_properties || !same_but_for_properties(before, revision->after))
 		{
 			first = altered == NIL ? before : first;
 			altered = lappend(altered, revision->after);

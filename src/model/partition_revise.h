@@ -11,9 +11,13 @@
 typedef struct CatalogPartitionEdit
 {
 	char *name;
+	CatalogPartition *namesake; /* gives the name instead, already checked */
 	char *location;
 	bool default_location;
-	Jsonb *properties; /* replace all that it has */
+	Jsonb *properties;	   /* replace all that it has */
+	bool merge_properties; /* or are a user's changes to them */
+	int64 descriptor_id;   /* of one that is stored; 0 to keep it */
+	Jsonb *engine_fields;  /* an empty object for none */
 } CatalogPartitionEdit;
 
 typedef struct CatalogRevision

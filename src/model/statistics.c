@@ -296,36 +296,40 @@ catalog_drop_statistics(CatalogStatisticsTarget target)
 void
 catalog_statistics_drop_partitions(const CatalogTable *table, List *partitions)
 {
-	Datum *keys;
-	ListCell *cell;
-
 	/* Most tables have none, and then one probe does for the whole batch. */
-	if (!catalog_statistics_next_key(table, CATALOG_SEE_LATEST, &CATALOG_TABLE_LEVEL))
-		return;
+	if (catalog_statistics_next_key(table, CATALOG_SEE_LATEST, &CATALOG_TABLE_LEVEL))
+		catalog_query(CATALOG_SEE_LATEST,
+					  "DELETE FROM catalog_internal.column_statistics"
+					  " WHERE table_id = $1 AND key = ANY ($2)",
+					  catalog_arg_id(table->object.id), catalog_arg_keys(partitions));
+}
 
-	keys = palloc(list_length(partitions) * sizeof(Datum));
-	foreach(cell, partitions)
-		keys[foreach_current_index(cell)] =
-			catalog_arg_key(((CatalogPartition *) lfirst(cell))->key).value;
-	catalog_query(
+/*
+ * One partition may be taking the key that another is giving up, so statistics move
+ * in two steps, by way of a first byte that no key has.  This is the first, which may
+ * be repeated.  Returns false if the table has none to move.
+ */
+bool
+catalog_statistics_park(const CatalogTable *table, List *sources, List *targets)
+{
+	if (!catalog_statistics_next_key(table, CATALOG_SEE_LATEST, &CATALOG_TABLE_LEVEL))
+		return false;
+	catalog_query_bulk(
 		CATALOG_SEE_LATEST,
-		"DELETE FROM catalog_internal.column_statistics"
-		" WHERE table_id = $1 AND key = ANY ($2)",
-		catalog_arg_id(table->object.id),
-		catalog_arg_pointer(
-			BYTEAARRAYOID,
-			catalog_make_array(keys, NULL, list_length(partitions), BYTEAOID)));
+		"UPDATE catalog_internal.column_statistics SET key = bytea '\\xff' || target"
+		" FROM unnest($2, $3) m (source, target) WHERE table_id = $1 AND key = source",
+		catalog_arg_id(table->object.id), catalog_arg_keys(sources),
+		catalog_arg_keys(targets));
+	return true;
 }
 
 void
-catalog_statistics_move_partition(const CatalogTable *table, CatalogKey from,
-								  CatalogKey to)
+catalog_statistics_unpark(const CatalogTable *table)
 {
 	catalog_query(CATALOG_SEE_LATEST,
-				  "UPDATE catalog_internal.column_statistics SET key = $3"
-				  " WHERE table_id = $1 AND key = $2",
-				  catalog_arg_id(table->object.id), catalog_arg_key(from),
-				  catalog_arg_key(to));
+				  "UPDATE catalog_internal.column_statistics SET key = substr(key, 2)"
+				  " WHERE table_id = $1 AND key >= bytea '\\xff'",
+				  catalog_arg_id(table->object.id));
 }
 
 /* Do values keep their order and their spelling from one type to the other? */

@@ -85,8 +85,9 @@ extern bool catalog_statistics_next_key(const CatalogTable *table, CatalogSight 
 										CatalogKey *key);
 extern void catalog_statistics_drop_partitions(const CatalogTable *table,
 											   List *partitions);
-extern void catalog_statistics_move_partition(const CatalogTable *table,
-											  CatalogKey from, CatalogKey to);
+extern bool catalog_statistics_park(const CatalogTable *table, List *sources,
+									List *targets);
+extern void catalog_statistics_unpark(const CatalogTable *table);
 extern void catalog_statistics_follow_column(const CatalogTable *table,
 											 const CatalogColumn *before,
 											 const CatalogColumn *after);

@@ -283,7 +283,7 @@ bind_like(const CatalogIcebergField *field, const CatalogLiteral *pattern, bool 
 	if (pattern->kind == CATALOG_LITERAL_NULL)
 		return never();
 
-	like = catalog_like_compile(pattern->text, false);
+	like = catalog_like_compile(pattern->text);
 	prefix.bytes = (Bytes){(const uint8 *) like->pattern, like->prefix_length};
 	if (like->shape == CATALOG_LIKE_CONSTANT)
 		return make_comparison(

@@ -98,6 +98,8 @@ pg_noreturn extern void catalog_partition_report_duplicate(CatalogTable *table,
 														   CatalogPartition *partition);
 
 /* partition_add.c */
+extern List *catalog_partitions_admit(CatalogTable *table, List *partitions,
+									  bool allow_repeats);
 extern List *catalog_partitions_prepare(CatalogTable *table,
 										const CatalogPartitionBatch *batch,
 										bool allow_repeats);

@@ -31,13 +31,28 @@ apply_extras(CatalogTable *table, CatalogPartition *partition, char *location,
 	catalog_subject_end(&subject);
 }
 
+/* Checks that new partitions can be added together and now, and sorts them. */
+List *
+catalog_partitions_admit(CatalogTable *table, List *partitions, bool allow_repeats)
+{
+	CatalogPartition *repeat;
+
+	partitions = catalog_partitions_sort(partitions, &repeat);
+	if (repeat != NULL && !allow_repeats)
+		ereport(ERROR,
+				(errcode(ERRCODE_DUPLICATE_OBJECT),
+				 errmsg("partition \"%s\" of table \"%s\" is given more than once",
+						repeat->name, table->object.full_name)));
+	catalog_work_require_none_for(table, partitions);
+	return partitions;
+}
+
 /* Checks a whole batch, and returns it as a sorted List of CatalogPartition. */
 List *
 catalog_partitions_prepare(CatalogTable *table, const CatalogPartitionBatch *batch,
 						   bool allow_repeats)
 {
 	List *partitions = NIL;
-	CatalogPartition *repeat;
 
 	(void) catalog_table_key_schema(table);
 
@@ -52,15 +67,7 @@ catalog_partitions_prepare(CatalogTable *table, const CatalogPartitionBatch *bat
 					 batch->properties ? list_nth(batch->properties, i) : NULL);
 		partitions = lappend(partitions, partition);
 	}
-
-	partitions = catalog_partitions_sort(partitions, &repeat);
-	if (repeat != NULL && !allow_repeats)
-		ereport(ERROR,
-				(errcode(ERRCODE_DUPLICATE_OBJECT),
-				 errmsg("partition \"%s\" of table \"%s\" is given more than once",
-						repeat->name, table->object.full_name)));
-	catalog_work_require_none_for(table, partitions);
-	return partitions;
+	return catalog_partitions_admit(table, partitions, allow_repeats);
 }
 
 /* A descriptor like the given one, but with a user's changes to its storage. */

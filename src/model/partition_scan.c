@@ -185,6 +185,33 @@ row_is_visible(CatalogScan *scan, Buffer *map)
 	return true;
 }
 
+/*
+ * catalog_scan_visit() for a visitor that needs only keys, and what follows from
+ * them.  The rest of each partition is zero.
+ */
+void
+catalog_scan_visit_keys(CatalogScan *scan, CatalogPartitionVisitor visit, void *arg)
+{
+	MemoryContext scratch = AllocSetContextCreate(CurrentMemoryContext, "catalog visit",
+												  ALLOCSET_DEFAULT_SIZES);
+	MemoryContext previous = MemoryContextSwitchTo(scratch);
+	Buffer map = InvalidBuffer;
+
+	while (next_match(scan))
+	{
+		if (row_is_visible(scan, &map) &&
+			!visit(scan->table, &(CatalogPartition){.key = scan->entries->key}, arg))
+			break;
+		MemoryContextReset(scratch);
+	}
+
+	if (BufferIsValid(map))
+		ReleaseBuffer(map);
+	MemoryContextSwitchTo(previous);
+	MemoryContextDelete(scratch);
+	catalog_scan_end(scan);
+}
+
 int64
 catalog_partitions_count(CatalogTable *table, CatalogFilter *filter)
 {

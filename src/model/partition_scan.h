@@ -20,6 +20,8 @@ typedef bool (*CatalogPartitionVisitor)(CatalogTable *table,
 
 extern void catalog_scan_visit(CatalogScan *scan, CatalogPartitionVisitor visit,
 							   void *arg);
+extern void catalog_scan_visit_keys(CatalogScan *scan, CatalogPartitionVisitor visit,
+									void *arg);
 extern List *catalog_scan_take(CatalogScan *scan, int limit);
 
 extern int64 catalog_partitions_count(CatalogTable *table, CatalogFilter *filter);

@@ -224,8 +224,9 @@ bind_like(Binder *binder, int field, const CatalogPredicate *predicate, bool neg
 	if (pattern->kind == CATALOG_LITERAL_NULL)
 		return catalog_test_constant(false);
 
-	like =
-		catalog_like_compile(pattern->text, predicate->kind == CATALOG_PREDICATE_ILIKE);
+	like = predicate->kind == CATALOG_PREDICATE_ILIKE
+			   ? catalog_like_compile_any_case(pattern->text)
+			   : catalog_like_compile(pattern->text);
 	like->negated = negated;
 	length = like->prefix_length;
 

@@ -61,10 +61,11 @@ holds_for_marker(const CatalogPredicate *test)
 		case CATALOG_PREDICATE_GREATER:
 			return strcmp(marker, text) > 0;
 		case CATALOG_PREDICATE_LIKE:
+			return catalog_like_accepts(catalog_like_compile(text), marker,
+										(int) strlen(marker));
 		case CATALOG_PREDICATE_ILIKE:
-			return catalog_like_accepts(
-				catalog_like_compile(text, test->kind == CATALOG_PREDICATE_ILIKE),
-				marker, (int) strlen(marker));
+			return catalog_like_accepts(catalog_like_compile_any_case(text), marker,
+										(int) strlen(marker));
 		default:
 			return false;
 	}

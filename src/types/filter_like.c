@@ -18,9 +18,9 @@
 
 /* Prepares a pattern that is in the server's encoding. */
 CatalogLike *
-catalog_like_compile(const char *source, bool any_case)
+catalog_like_compile(const char *source)
 {
-	const char *p = catalog_to_utf8(any_case ? catalog_fold(source) : source);
+	const char *p = catalog_to_utf8(source);
 	CatalogLike *like = palloc0(sizeof(CatalogLike));
 	char *pattern = palloc(strlen(p) + 1);
 	int length = 0;
@@ -43,7 +43,7 @@ catalog_like_compile(const char *source, bool any_case)
 	}
 	pattern[length] = '\0';
 
-	while (!any_case && prefix < length && pattern[prefix] != ANY_CHARACTER &&
+	while (prefix < length && pattern[prefix] != ANY_CHARACTER &&
 		   pattern[prefix] != ANY_STRING)
 		prefix++;
 
@@ -54,9 +54,20 @@ catalog_like_compile(const char *source, bool any_case)
 	else
 		like->shape = CATALOG_LIKE_GENERAL;
 	like->pattern = pattern;
-	like->any_case = any_case;
 	like->length = length;
 	like->prefix_length = prefix;
+	return like;
+}
+
+/* Likewise, for one that matches in any ASCII case, and so gives no range. */
+CatalogLike *
+catalog_like_compile_any_case(const char *source)
+{
+	CatalogLike *like = catalog_like_compile(catalog_fold(source));
+
+	like->any_case = true;
+	like->shape = CATALOG_LIKE_GENERAL;
+	like->prefix_length = 0;
 	return like;
 }
 

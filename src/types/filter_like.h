@@ -25,7 +25,8 @@ typedef struct CatalogLike
 	bool negated;
 } CatalogLike;
 
-extern CatalogLike *catalog_like_compile(const char *source, bool any_case);
+extern CatalogLike *catalog_like_compile(const char *source);
+extern CatalogLike *catalog_like_compile_any_case(const char *source);
 extern bool catalog_like_accepts(const CatalogLike *like, const char *str, int length);
 
 #endif /* CATALOG_FILTER_LIKE_H */

@@ -3,3 +3,5 @@
  *		Every family of methods, for a file that defines HMS_FAMILY() to include.
  */
 HMS_FAMILY(catalog_hms_catalog_methods)
+HMS_FAMILY(catalog_hms_partition_read_methods)
+HMS_FAMILY(catalog_hms_partition_write_methods)

@@ -1,0 +1,473 @@
+/*
+ * partition.c
+ *		Hive's Partition as the model's, and back.
+ *
+ * On the wire each partition has a whole StorageDescriptor, which is most of its
+ * bytes and nearly always its neighbour's but for the location.  So both directions
+ * remember the descriptors that they have met, in their encoded form.
+ */
+#include "postgres.h"
+
+#include "common/hashfn.h"
+#include "miscadmin.h"
+
+#include "api/hms/partition.h"
+#include "api/hms/storage.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "types/location.h"
+
+/* The fields that are written here, and not from hive.c's tables. */
+#define PARTITION_VALUES 1
+#define PARTITION_DATABASE 2
+#define PARTITION_TABLE 3
+#define PARTITION_CREATE_TIME 4
+#define PARTITION_LAST_ACCESS_TIME 5
+#define PARTITION_STORAGE 6
+#define PARTITION_PARAMETERS 7
+#define PARTITION_CATALOG 9
+#define PARTITION_WRITE_ID 10
+#define STORAGE_LOCATION 2
+
+/* What Hive 4's clients send for a table without transactions. */
+#define NO_WRITE_ID (-1)
+
+/* The model's descriptor, as engines see it. */
+typedef struct Outgoing
+{
+	int64 id;
+	HiveStorage *storage;
+	Bytes shared; /* the names, then the storage as far as its location */
+} Outgoing;
+
+/* An engine's descriptor, and what the model has made of it. */
+typedef struct Incoming
+{
+	uint64 hash;
+	Bytes encoded;
+	int64 id;
+} Incoming;
+
+struct HmsConverter
+{
+	CatalogTable *table;
+	CatalogName name; /* in lower case */
+	MemoryContext context;
+	HTAB *outgoing;
+	Outgoing *latest;
+	HTAB *incoming;
+	ThriftWriter scratch;
+};
+
+HmsConverter *
+catalog_hms_converter(CatalogTable *table)
+{
+	HmsConverter *converter = palloc0(sizeof(HmsConverter));
+	CatalogName name = table->object.name;
+
+	converter->table = table;
+	converter->name =
+		(CatalogName){catalog_fold(name.catalog), catalog_fold(name.database),
+					  catalog_fold(name.object)};
+	converter->context = CurrentMemoryContext;
+	converter->scratch = catalog_hms_writer();
+
+	/* The first write puts the buffer in this context. */
+	catalog_thrift_write_stop(&converter->scratch);
+	return converter;
+}
+
+/* Finds or makes an entry, which starts with a key of eight bytes. */
+static void *
+find_entry(HmsConverter *converter, HTAB **entries, size_t size, const void *key)
+{
+	bool found;
+	char *entry;
+
+	if (*entries == NULL)
+	{
+		HASHCTL control = {
+			.keysize = sizeof(int64), .entrysize = size, .hcxt = converter->context};
+
+		*entries = hash_create("catalog storages", 8, &control,
+							   HASH_ELEM | HASH_BLOBS | HASH_CONTEXT);
+	}
+	entry = hash_search(*entries, key, HASH_ENTER, &found);
+	if (!found)
+		memset(entry + sizeof(int64), 0, size - sizeof(int64));
+	return entry;
+}
+
+static Bytes
+keep_scratch(HmsConverter *converter)
+{
+	ThriftWriter *scratch = &converter->scratch;
+
+	return (Bytes){memcpy(MemoryContextAlloc(converter->context, scratch->length),
+						  scratch->data, scratch->length),
+				   scratch->length};
+}
+
+static void
+write_text_field(ThriftWriter *out, int id, const char *text)
+{
+	catalog_thrift_write_field(out, THRIFT_WIRE_STRING, id);
+	catalog_thrift_write_text(out, text);
+}
+
+static void
+write_int_field(ThriftWriter *out, ThriftWire wire, int id, int64 value)
+{
+	catalog_thrift_write_field(out, wire, id);
+	catalog_thrift_write_int(out, wire, value);
+}
+
+static void
+write_all_but_location(ThriftWriter *out, HiveStorage storage)
+{
+	storage.location = NULL;
+	catalog_thrift_write_members(out, catalog_hive_storage.members, &storage);
+}
+
+static Outgoing *
+outgoing(HmsConverter *converter, int64 id)
+{
+	ThriftWriter *out = &converter->scratch;
+	Outgoing *entry = converter->latest;
+	MemoryContext previous;
+
+	if (entry == NULL || entry->id != id)
+		entry = converter->latest =
+			find_entry(converter, &converter->outgoing, sizeof(Outgoing), &id);
+	if (entry->shared.data != NULL)
+		return entry;
+
+	previous = MemoryContextSwitchTo(converter->context);
+	entry->storage = catalog_hms_storage(
+		converter->table, catalog_table_descriptor(converter->table, id));
+	MemoryContextSwitchTo(previous);
+
+	out->length = 0;
+	write_text_field(out, PARTITION_CATALOG, converter->name.catalog);
+	write_text_field(out, PARTITION_DATABASE, converter->name.database);
+	write_text_field(out, PARTITION_TABLE, converter->name.object);
+	catalog_thrift_write_field(out, THRIFT_WIRE_STRUCT, PARTITION_STORAGE);
+	write_all_but_location(out, *entry->storage);
+	entry->shared = keep_scratch(converter);
+	return entry;
+}
+
+/* "empty" has a bit for each value that the engine gave as "", not as the marker. */
+ThriftList
+catalog_hms_partition_values(CatalogTable *table, CatalogPartition *partition)
+{
+	int64 empty =
+		thrift_value_or(catalog_hms_get_number(partition->engine_fields, "empty"), 0);
+	CatalogPartitionName parts;
+	const char **values;
+
+	catalog_partition_decode(table, partition, &parts);
+	values = palloc_array(const char *, parts.count);
+	for (int i = 0; i < parts.count; i++)
+	{
+		if (parts.values[i] != NULL)
+			values[i] = parts.values[i];
+		else
+			values[i] = (empty >> i & 1) != 0 ? "" : CATALOG_DEFAULT_PARTITION;
+	}
+	return (ThriftList){(void *) values, parts.count};
+}
+
+static ThriftMap
+parameters_of(const CatalogPartition *partition)
+{
+	ThriftMap rest = partition->properties
+						 ? catalog_hms_parameters(partition->properties)
+						 : (ThriftMap){0};
+	int count = rest.count;
+	const char **keys =
+		palloc_array(const char *, 2 * ((size_t) count + CATALOG_COUNTERS));
+	const char **values = keys + count + CATALOG_COUNTERS;
+
+	for (int i = 0; i < count; i++)
+	{
+		keys[i] = ((char **) rest.keys)[i];
+		values[i] = ((char **) rest.values)[i];
+	}
+	for (int i = 0; i < CATALOG_COUNTERS; i++)
+	{
+		char *digits;
+
+		if (partition->counters[i] == CATALOG_UNKNOWN_COUNT)
+			continue;
+		digits = palloc(MAXINT8LEN + 1);
+		(void) pg_lltoa(partition->counters[i], digits);
+		keys[count] = catalog_counter_properties[i];
+		values[count++] = digits;
+	}
+	return (ThriftMap){(void *) keys, (void *) values, count};
+}
+
+static HivePartition
+all_but_storage(HmsConverter *converter, CatalogPartition *partition)
+{
+	Jsonb *rest = partition->engine_fields;
+
+	return (HivePartition){
+		.values = catalog_hms_partition_values(converter->table, partition),
+		.catalog = converter->name.catalog,
+		.database = converter->name.database,
+		.table = converter->name.object,
+		.create_time = catalog_hms_time(partition->created_at),
+		.last_access_time = (int32) thrift_value_or(
+			catalog_hms_get_number(rest, "last_access_time"), 0),
+		.parameters = parameters_of(partition),
+		.write_id = catalog_hms_get_number(rest, "write_id")};
+}
+
+HivePartition
+catalog_hms_partition(HmsConverter *converter, CatalogPartition *partition)
+{
+	HivePartition result = all_but_storage(converter, partition);
+
+	result.storage = palloc(sizeof(HiveStorage));
+	*result.storage = *outgoing(converter, partition->descriptor_id)->storage;
+	result.storage->location = catalog_partition_location(converter->table, partition);
+	return result;
+}
+
+/* Writes what catalog_hms_partition() gives, but several times faster. */
+void
+catalog_hms_write_partition(HmsConverter *converter, CatalogPartition *partition,
+							ThriftWriter *out)
+{
+	HivePartition own = all_but_storage(converter, partition);
+	char *location = catalog_partition_location(converter->table, partition);
+	Bytes shared = outgoing(converter, partition->descriptor_id)->shared;
+
+	catalog_thrift_write_field(out, THRIFT_WIRE_LIST, PARTITION_VALUES);
+	catalog_thrift_write_value(out, &catalog_thrift_texts, &own.values);
+
+	catalog_thrift_write_raw(out, shared.data, shared.length);
+	if (location != NULL)
+		write_text_field(out, STORAGE_LOCATION, location);
+	catalog_thrift_write_stop(out);
+
+	write_int_field(out, THRIFT_WIRE_I32, PARTITION_CREATE_TIME, own.create_time);
+	write_int_field(out, THRIFT_WIRE_I32, PARTITION_LAST_ACCESS_TIME,
+					own.last_access_time);
+	catalog_thrift_write_field(out, THRIFT_WIRE_MAP, PARTITION_PARAMETERS);
+	catalog_thrift_write_value(out, &catalog_thrift_text_map, &own.parameters);
+	if (own.write_id.is_set)
+		write_int_field(out, THRIFT_WIRE_I64, PARTITION_WRITE_ID, own.write_id.value);
+	catalog_thrift_write_stop(out);
+}
+
+/* Apart from its location.  This spoils the scratch buffer. */
+static bool
+amounts_to(HmsConverter *converter, const HiveStorage *storage, int64 id)
+{
+	Jsonb *layout = catalog_table_descriptor(converter->table, id)->storage;
+
+	return catalog_hms_same_fields(storage->columns,
+								   outgoing(converter, id)->storage->columns) &&
+		   catalog_hms_layout(storage, layout) == layout;
+}
+
+/* The id of a descriptor with this storage, and with the location of "base". */
+static int64
+incoming(HmsConverter *converter, const HiveStorage *storage,
+		 const CatalogDescriptor *base)
+{
+	ThriftWriter *out = &converter->scratch;
+	Incoming *entry;
+	uint64 hash;
+
+	if (storage == NULL)
+		return base->id;
+
+	out->length = 0;
+	catalog_thrift_write_int(out, THRIFT_WIRE_I64, base->id);
+	write_all_but_location(out, *storage);
+	hash = hash_bytes_extended(out->data, (int) out->length, 0);
+	entry = find_entry(converter, &converter->incoming, sizeof(Incoming), &hash);
+
+	if (entry->encoded.length != out->length ||
+		memcmp(entry->encoded.data, out->data, out->length) != 0)
+	{
+		CatalogDescriptor *own = catalog_table_own_descriptor(converter->table);
+
+		entry->encoded = keep_scratch(converter);
+
+		/* An engine may be bringing a partition back into line with its table. */
+		if (base != own && catalog_same_text(base->location, own->location) &&
+			amounts_to(converter, storage, own->id))
+			base = own;
+		entry->id = catalog_hms_descriptor(converter->table, storage, base).id;
+	}
+	return entry->id;
+}
+
+/* What the model has no place for; NULL if there is none. */
+static Jsonb *
+engine_fields_of(const HivePartition *given)
+{
+	bool has_write_id = thrift_value_or(given->write_id, NO_WRITE_ID) != NO_WRITE_ID;
+	CatalogJson *json;
+	int64 empty = 0;
+
+	for (int i = 0; i < Min(given->values.count, CATALOG_MAX_PARTITION_KEYS); i++)
+		empty |= (int64) (*((char **) given->values.items)[i] == '\0') << i;
+	if (empty == 0 && given->last_access_time == 0 && !has_write_id)
+		return NULL;
+
+	json = catalog_json_start();
+	if (empty != 0)
+		catalog_hms_put_number(json, "empty", THRIFT_SOME(empty));
+	if (given->last_access_time != 0)
+		catalog_hms_put_number(json, "last_access_time",
+							   THRIFT_SOME(given->last_access_time));
+	if (has_write_id)
+		catalog_hms_put_number(json, "write_id", given->write_id);
+	return catalog_json_finish(json);
+}
+
+/* NULL if the engine left it to us. */
+static char *
+given_location(const HivePartition *given)
+{
+	char *location = given->storage ? given->storage->location : NULL;
+
+	return location && *location != '\0' ? location : NULL;
+}
+
+/*
+ * A partition for catalog_partitions_admit(), exactly as given.  Only a missing
+ * storage, location or time of creation is filled in.
+ */
+CatalogPartition *
+catalog_hms_new_partition(HmsConverter *converter, const HivePartition *given)
+{
+	CatalogTable *table = converter->table;
+	CatalogPartition *partition = catalog_hms_partition_sought(table, given->values);
+	char *location = given_location(given);
+	CatalogSubject subject;
+
+	catalog_partition_check_new(table, partition);
+	catalog_subject_begin(&subject, "partition", partition->name);
+	partition->descriptor_id =
+		incoming(converter, given->storage, catalog_table_own_descriptor(table));
+	if (location != NULL)
+		catalog_partition_set_location(table, partition, location);
+	else if ((location = catalog_partition_location(table, partition)) != NULL)
+		catalog_location_check_length(location);
+	if (given->parameters.count > 0)
+		catalog_partition_alter_properties(partition,
+										   catalog_hms_properties(given->parameters));
+	catalog_subject_end(&subject);
+
+	partition->engine_fields = engine_fields_of(given);
+	if (given->create_time != 0)
+		partition->created_at = time_t_to_timestamptz(given->create_time);
+	return partition;
+}
+
+/*
+ * The edit that makes a partition what an engine gives, but for its name and its time
+ * of creation.  "base" is normally the partition's descriptor.
+ */
+CatalogPartitionEdit
+catalog_hms_partition_edit(HmsConverter *converter, const CatalogDescriptor *base,
+						   const HivePartition *given)
+{
+	Jsonb *engine_fields = engine_fields_of(given);
+
+	return (CatalogPartitionEdit){
+		.location = given_location(given),
+		.properties = catalog_hms_properties(given->parameters),
+		.descriptor_id = incoming(converter, given->storage, base),
+		.engine_fields = engine_fields ? engine_fields : catalog_json_empty()};
+}
+
+static bool
+same_storage(HmsConverter *converter, CatalogPartition *stored,
+			 const HivePartition *given)
+{
+	char *location = given_location(given);
+
+	return (location == NULL
+				? stored->location == NULL
+				: catalog_same_text(location, catalog_partition_location(
+												  converter->table, stored))) &&
+		   amounts_to(converter, given->storage, stored->descriptor_id);
+}
+
+/* Of two with one key, is the first what catalog_hms_new_partition() makes of the
+ * other? */
+bool
+catalog_hms_same_partition(HmsConverter *converter, CatalogPartition *stored,
+						   const HivePartition *given)
+{
+	Jsonb *engine_fields = engine_fields_of(given);
+
+	return (given->create_time == 0 ||
+			given->create_time == catalog_hms_time(stored->created_at)) &&
+		   (engine_fields && stored->engine_fields
+				? catalog_json_equal(engine_fields, stored->engine_fields)
+				: engine_fields == stored->engine_fields) &&
+		   catalog_json_equal(catalog_hms_properties(given->parameters),
+							  catalog_hms_properties(parameters_of(stored))) &&
+		   (given->storage == NULL || same_storage(converter, stored, given));
+}
+
+/* NULL unless the name has the table's keys, in order, and nothing else. */
+static CatalogPartition *
+partition_named(CatalogTable *table, const char *name)
+{
+	const CatalogKeySchema *schema = catalog_table_key_schema(table);
+	char *values[CATALOG_MAX_PARTITION_KEYS];
+
+	if (strlen(name) > CATALOG_MAX_PARTITION_NAME_BYTES)
+		return NULL;
+	for (int i = 0; i < schema->count; i++)
+	{
+		int key_length = (int) strcspn(name, "=/");
+		char *key = catalog_path_unescaped(name, key_length);
+		int length;
+
+		if (name[key_length] != '=' || key == NULL ||
+			!catalog_same_name(key, schema->names[i]))
+			return NULL;
+		name += key_length + 1;
+		length = (int) strcspn(name, "/");
+		if ((values[i] = catalog_path_unescaped(name, length)) == NULL)
+			return NULL;
+		name += length + (name[length] == '/');
+	}
+	return *name == '\0' ? catalog_partition_of_values(table, values, schema->count)
+						 : NULL;
+}
+
+/*
+ * The keys for a list of names, sorted.  To Hive, a name that could be no partition's
+ * is merely not found, so those are left out; *first_stray is one of them, or NULL.
+ */
+List *
+catalog_hms_partitions_named(CatalogTable *table, ThriftList names, char **first_stray)
+{
+	List *sought = NIL;
+
+	*first_stray = NULL;
+	for (int i = 0; i < names.count; i++)
+	{
+		char *name = ((char **) names.items)[i];
+		CatalogPartition *partition = table->keys ? partition_named(table, name) : NULL;
+
+		CHECK_FOR_INTERRUPTS();
+		if (partition != NULL)
+			sought = lappend(sought, partition);
+		else if (*first_stray == NULL)
+			*first_stray = name;
+	}
+	return catalog_partitions_sort(sought, NULL);
+}

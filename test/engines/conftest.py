@@ -1,5 +1,9 @@
 """Fixtures.  Each test gets its own database on the server that PGHOST names."""
 
+import contextlib
+import os
+import shutil
+import socket
 import tempfile
 import uuid
 from pathlib import Path
@@ -11,6 +15,8 @@ from gateway import Gateway
 from psycopg.types.json import Jsonb
 from pyspark.sql import SparkSession
 from s3 import Bucket, run_s3_server
+from spark import open_spark
+from trino import run_trino
 
 
 @pytest.fixture
@@ -104,6 +110,80 @@ def bucket(s3_endpoint, db):
         (bucket.location, Jsonb(bucket.options)),
     )
     return bucket
+
+
+@pytest.fixture(scope="session")
+def engine_ports():
+    """For Thrift and REST.  Bound but not listening, they are kept for a gateway."""
+    with socket.socket() as thrift, socket.socket() as rest:
+        for holder in thrift, rest:
+            holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            holder.bind((Gateway.host, 0))
+        yield thrift.getsockname()[1], rest.getsockname()[1]
+
+
+@pytest.fixture(scope="session")
+def engine_root():
+    with tempfile.TemporaryDirectory() as name:
+        Path(name).chmod(0o777)
+        yield Path(name)
+
+
+@pytest.fixture
+def engine_warehouse(engine_root, db, dbname):
+    """The catalog's warehouse, in the storage root "disk", open to every user."""
+    path = engine_root / "warehouse"
+    with contextlib.ExitStack() as undo:
+        undo.callback(os.umask, os.umask(0))
+        path.mkdir()
+        undo.callback(shutil.rmtree, path)
+        db.execute("SELECT catalog.create_storage('disk', %s)", (str(engine_root),))
+        for scope in f"ALTER DATABASE {dbname} SET", "SET":
+            db.execute(f"{scope} catalog.warehouse = 'file:{path}'")
+        yield path
+
+
+@pytest.fixture
+def engine_role(db):
+    """Whom the engines act as; a module may override it."""
+    return db.info.user
+
+
+@pytest.fixture
+def engine_gateway(engine_ports, engine_warehouse, engine_role, dbname, query):
+    """The JVMs last for the whole run; each test puts a new gateway where they look."""
+    thrift, rest = engine_ports
+    options = ["--thrift", thrift, "--anonymous", engine_role]
+    if query("SELECT FROM pg_proc WHERE proname = 'serve_rest'"):
+        options += ["--rest", rest]
+    with Gateway(f"dbname={dbname}", *options) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def trino_server(engine_ports, s3_endpoint, tmp_path_factory):
+    thrift, rest = (f"{Gateway.host}:{port}" for port in engine_ports)
+    directory = tmp_path_factory.mktemp("trino")
+    with run_trino(directory, f"thrift://{thrift}", f"http://{rest}", s3_endpoint) as t:
+        yield t
+
+
+@pytest.fixture
+def trino(trino_server, engine_gateway):
+    """trino.sql(statement, catalog), where that is "hive", "iceberg" or "rest"."""
+    return trino_server
+
+
+@pytest.fixture(scope="session")
+def gateway_spark_session(spark, engine_ports, engine_root):
+    uri = f"thrift://{Gateway.host}:{engine_ports[0]}"
+    return open_spark(spark, uri, engine_root / "warehouse")
+
+
+@pytest.fixture
+def gateway_spark(gateway_spark_session, engine_gateway):
+    """Spark, with this test's catalog as its metastore."""
+    return gateway_spark_session
 
 
 def pytest_unconfigure(config):

@@ -629,6 +629,7 @@ CREATE TABLE catalog_internal.column_statistics (
     max             text,
     bit_vector      bytea,
     histogram       bytea,
+    engine_form     bytea,                  -- see api/hms/statistics_value.c
     PRIMARY KEY (table_id, key, column_name, engine)
 );
 
@@ -643,7 +644,8 @@ CREATE TABLE catalog_internal.constraints (
     constraint_type text NOT NULL,
     columns         text[] NOT NULL,
     referenced_columns text[],
-    expression      text
+    expression      text,
+    engine_fields   jsonb
 );
 CREATE INDEX ON catalog_internal.constraints (table_id);
 CREATE INDEX ON catalog_internal.constraints (referenced_id);

@@ -18,7 +18,7 @@
 
 #define SELECT_CONSTRAINTS                                                             \
 	"SELECT id, table_id, constraint_name, constraint_type, columns, referenced_id,"   \
-	"  referenced_columns, expression, enable, validate, rely"                         \
+	"  referenced_columns, expression, enable, validate, rely, engine_fields"          \
 	" FROM catalog_internal.constraints"
 
 static const struct
@@ -84,6 +84,7 @@ read_constraints(List *rows)
 		constraint->enable = catalog_next_bool(row);
 		constraint->validate = catalog_next_bool(row);
 		constraint->rely = catalog_next_bool(row);
+		constraint->engine_fields = catalog_next_varlena(row);
 		lfirst(cell) = constraint;
 	}
 	return rows;
@@ -114,8 +115,8 @@ insert_row(const CatalogConstraint *constraint)
 	catalog_execute(
 		"INSERT INTO catalog_internal.constraints (id, table_id, constraint_name,"
 		"  constraint_type, columns, referenced_id, referenced_columns, expression, enable,"
-		"  validate, rely)"
-		" VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)",
+		"  validate, rely, engine_fields)"
+		" VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
 		catalog_arg_id(constraint->id), catalog_arg_id(constraint->table_id),
 		catalog_arg_text(constraint->name),
 		catalog_arg_text(types[constraint->type].name),
@@ -125,7 +126,8 @@ insert_row(const CatalogConstraint *constraint)
 							  ? catalog_strings_array(constraint->referenced_columns)
 							  : NULL),
 		catalog_arg_text(constraint->expression), catalog_arg_bool(constraint->enable),
-		catalog_arg_bool(constraint->validate), catalog_arg_bool(constraint->rely));
+		catalog_arg_bool(constraint->validate), catalog_arg_bool(constraint->rely),
+		catalog_arg_jsonb(constraint->engine_fields));
 }
 
 /* Stores what belongs to the constraint's own table, whose lock we hold. */

@@ -30,6 +30,7 @@ typedef struct CatalogConstraint
 	bool enable;
 	bool validate;
 	bool rely;
+	Jsonb *engine_fields;
 } CatalogConstraint;
 
 /* For alter_constraint: a null pointer leaves that attribute as it is. */

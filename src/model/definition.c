@@ -13,6 +13,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "model/access.h"
 #include "model/change.h"
 #include "model/definition.h"
 #include "model/grant.h"
@@ -21,7 +22,8 @@
 
 #define SELECT_DEFINITION                                                              \
 	"SELECT ctid, id, catalog_id, database_id, owner, catalog_name, database_name,"    \
-	"  object_name, full_name, object_type, body FROM catalog_internal.definitions"
+	"  object_name, full_name, object_type, body, engine_fields, created_at"           \
+	" FROM catalog_internal.definitions"
 
 static const struct
 {
@@ -68,6 +70,8 @@ read_definition(CatalogRow *row)
 	definition->object.kind = types[definition->type].subject_kind;
 	definition->name = definition->object.name.object;
 	definition->body = catalog_next_varlena(row);
+	definition->engine_fields = catalog_next_varlena(row);
+	definition->created_at = catalog_next_int8(row);
 	return definition;
 }
 
@@ -92,6 +96,38 @@ catalog_definition_fetch(CatalogKind kind, const char *name_key, int64 id,
 	row = catalog_query_row(sight, SELECT_DEFINITION " WHERE id = $1",
 							catalog_arg_id(id));
 	return row ? &read_definition(row)->object : NULL;
+}
+
+/* Those in a catalog or database that the caller may see, by name; not for indexes. */
+List *
+catalog_definitions_in(CatalogDefinitionType type, CatalogName parent)
+{
+	CatalogObject *found =
+		catalog_find(parent.database ? CATALOG_KIND_DATABASE : CATALOG_KIND_CATALOG,
+					 parent, CATALOG_SEE_STATEMENT);
+	List *visible = NIL;
+	List *rows;
+	ListCell *cell;
+
+	if (found == NULL)
+		return NIL;
+	rows =
+		catalog_query(CATALOG_SEE_STATEMENT,
+					  SELECT_DEFINITION
+					  " WHERE object_type = $1 AND coalesce(database_id, catalog_id) ="
+					  " ANY (ARRAY(SELECT id FROM catalog_internal.namespaces"
+					  "  WHERE catalog_id = $2) || $2) ORDER BY name_key",
+					  catalog_arg_text(types[type].noun), catalog_arg_id(found->id));
+	foreach(cell, rows)
+	{
+		CatalogDefinition *definition = read_definition(lfirst(cell));
+
+		definition->object.privileges =
+			catalog_privileges(catalog_acting_role(), &definition->object);
+		if (definition->object.privileges & CATALOG_SELECT)
+			visible = lappend(visible, definition);
+	}
+	return visible;
 }
 
 List *
@@ -174,8 +210,8 @@ insert_row(Opened opened)
 	return catalog_execute(
 			   "INSERT INTO catalog_internal.definitions (id, catalog_id, database_id, table_id,"
 			   "  created_at, owner, object_type, catalog_name, database_name, object_name,"
-			   "  full_name, name_key, body, shown_body)"
-			   " VALUES ($1, $2, $3, $4, now(), $5, $6, $7, $8, $9, $10, $11, $12, $13)"
+			   "  full_name, name_key, body, shown_body, engine_fields)"
+			   " VALUES ($1, $2, $3, $4, now(), $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)"
 			   " ON CONFLICT (name_key, object_type) DO NOTHING RETURNING 1",
 			   catalog_arg_id(object->id), catalog_arg_id(object->catalog_id),
 			   catalog_arg_id(object->database_id),
@@ -188,7 +224,8 @@ insert_row(Opened opened)
 			   catalog_arg_text(opened.table ? index_key(opened.table, definition->name)
 											 : catalog_name_key(object->name)),
 			   catalog_arg_jsonb(definition->body),
-			   catalog_arg_jsonb(catalog_body_shown(definition))) != NIL;
+			   catalog_arg_jsonb(catalog_body_shown(definition)),
+			   catalog_arg_jsonb(definition->engine_fields)) != NIL;
 }
 
 /* Stores the body.  The caller holds the lock and records the event. */
@@ -196,9 +233,11 @@ void
 catalog_definition_update(const CatalogDefinition *definition)
 {
 	catalog_execute(
-		"UPDATE catalog_internal.definitions SET body = $2, shown_body = $3 WHERE id = $1",
+		"UPDATE catalog_internal.definitions SET body = $2, shown_body = $3,"
+		"  engine_fields = $4 WHERE id = $1",
 		catalog_arg_id(definition->object.id), catalog_arg_jsonb(definition->body),
-		catalog_arg_jsonb(catalog_body_shown(definition)));
+		catalog_arg_jsonb(catalog_body_shown(definition)),
+		catalog_arg_jsonb(definition->engine_fields));
 }
 
 /* For when it or its database is renamed. */
@@ -222,12 +261,16 @@ alter(Opened opened, Jsonb *changes, bool replace)
 {
 	CatalogDefinition *definition = opened.definition;
 	CatalogDefinition old = *definition;
+	Jsonb *engine_fields = catalog_json_get_jsonb(changes, "engine_fields");
 	CatalogChange *change;
 
 	if (replace)
 		definition->body = NULL;
 	definition->body = catalog_body_merge(definition, opened.table, changes);
-	if (catalog_json_equal(old.body, definition->body))
+	if (replace || engine_fields != NULL)
+		definition->engine_fields = engine_fields;
+	if (catalog_json_equal(old.body, definition->body) &&
+		catalog_json_equal(old.engine_fields, definition->engine_fields))
 		return false;
 
 	change = begin_change(opened, types[definition->type].alter,
@@ -262,7 +305,10 @@ place(Opened *opened, CatalogDefinitionName name)
 						definition->name);
 }
 
-/* Replacing is altering: the owner and the grants stay. */
+/*
+ * Replacing is altering: the owner and the grants stay.  Here and when altering,
+ * "engine_fields" may be given among the fields.
+ */
 bool
 catalog_create_definition(CatalogDefinitionName name, Jsonb *fields, bool or_replace,
 						  bool if_not_exists)
@@ -280,6 +326,7 @@ catalog_create_definition(CatalogDefinitionName name, Jsonb *fields, bool or_rep
 	place(&opened, name);
 	opened.definition->body =
 		catalog_body_merge(opened.definition, opened.table, fields);
+	opened.definition->engine_fields = catalog_json_get_jsonb(fields, "engine_fields");
 	if (name.type != CATALOG_INDEX)
 		exists =
 			catalog_find(opened.definition->object.kind, opened.definition->object.name,

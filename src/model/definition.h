@@ -22,6 +22,8 @@ typedef struct CatalogDefinition
 	CatalogDefinitionType type;
 	char *name;
 	Jsonb *body; /* its own fields, the comment and the properties */
+	Jsonb *engine_fields;
+	TimestampTz created_at;
 } CatalogDefinition;
 
 /* An index goes by its table's name and its own. */
@@ -35,6 +37,7 @@ typedef struct CatalogDefinitionName
 /* definition.c */
 extern CatalogObject *catalog_definition_fetch(CatalogKind kind, const char *name_key,
 											   int64 id, CatalogSight sight);
+extern List *catalog_definitions_in(CatalogDefinitionType type, CatalogName parent);
 extern List *catalog_indexes_of(const CatalogTable *table);
 extern void catalog_definition_update(const CatalogDefinition *definition);
 extern void catalog_definition_write_name(const CatalogObject *object);

@@ -393,7 +393,8 @@ catalog_set_owner(CatalogKind kind, CatalogName name, const char *role_name)
 		"WITH n AS (UPDATE catalog_internal.namespaces SET owner = $2 WHERE id = $1),"
 		" t AS (UPDATE catalog_internal.tables SET owner = $2 WHERE id = $1),"
 		" s AS (UPDATE catalog_internal.storages SET owner = $2 WHERE id = $1)"
-		" UPDATE catalog_internal.definitions SET owner = $2 WHERE id = $1",
+		" UPDATE catalog_internal.definitions"
+		" SET owner = $2, engine_fields = engine_fields - 'owner' WHERE id = $1",
 		catalog_arg_id(object->id), catalog_arg_oid(role));
 	if (kind == CATALOG_KIND_STORAGE)
 		catalog_storages_changed();

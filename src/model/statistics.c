@@ -12,6 +12,8 @@
  */
 #include "postgres.h"
 
+#include "utils/lsyscache.h"
+
 #include "base/arrays.h"
 #include "base/text.h"
 #include "model/change.h"
@@ -55,7 +57,7 @@ catalog_statistics_read(const CatalogTable *table, CatalogKey key)
 		"SELECT column_name, engine, min, max, coalesce(null_count, -1),"
 		"  coalesce(distinct_count, -1), coalesce(max_length, -1), coalesce(true_count, -1),"
 		"  coalesce(false_count, -1), coalesce(avg_length, -1), bit_vector, histogram,"
-		"  analyzed_at"
+		"  engine_form, analyzed_at"
 		" FROM catalog_internal.column_statistics WHERE table_id = $1 AND key = $2",
 		catalog_arg_id(table->object.id), catalog_arg_key(key));
 	ListCell *cell;
@@ -74,6 +76,7 @@ catalog_statistics_read(const CatalogTable *table, CatalogKey key)
 		statistics->avg_length = DatumGetFloat8(catalog_next_datum(row));
 		statistics->bit_vector = (bytea *) DatumGetPointer(catalog_next_datum(row));
 		statistics->histogram = (bytea *) DatumGetPointer(catalog_next_datum(row));
+		statistics->engine_form = (bytea *) DatumGetPointer(catalog_next_datum(row));
 		statistics->analyzed_at = catalog_next_int8(row);
 		lfirst(cell) = statistics;
 	}
@@ -174,32 +177,98 @@ describe(const CatalogPartition *partition, const CatalogColumn *column,
 	return json;
 }
 
-/* The caller holds the partition, if any, and records the event. */
+/*
+ * Opens a table to store column statistics.  One who adds to the table's own must
+ * be "alone", since there is no partition whose row could put such writers in order.
+ */
+CatalogTable *
+catalog_statistics_open(CatalogName name, bool alone)
+{
+	CatalogTable *table = catalog_table_open(
+		name, alone ? CATALOG_DROP_STATISTICS : CATALOG_SET_COLUMN_STATISTICS, false);
+
+	require_statistics_apply(table);
+	catalog_require_known_columns(table);
+	return table;
+}
+
+/* From column_name to analyzed_at, as catalog_statistics_write() lists them. */
+#define WRITTEN_FIELDS 14
+
+static void
+fields_of(const CatalogColumnStatistics *statistics, CatalogArg *fields)
+{
+	*fields++ = catalog_arg_text(statistics->column_name);
+	*fields++ = catalog_arg_text(statistics->engine);
+	*fields++ = catalog_arg_text(statistics->min);
+	*fields++ = catalog_arg_text(statistics->max);
+	for (int i = 0; i < CATALOG_COLUMN_COUNTS; i++)
+		*fields++ = catalog_arg_count(statistics->counts[i]);
+	*fields++ = (CatalogArg){FLOAT8OID, Float8GetDatum(statistics->avg_length),
+							 statistics->avg_length < 0};
+	*fields++ = catalog_arg_pointer(BYTEAOID, statistics->bit_vector);
+	*fields++ = catalog_arg_pointer(BYTEAOID, statistics->histogram);
+	*fields++ = catalog_arg_pointer(BYTEAOID, statistics->engine_form);
+	*fields = catalog_arg_time(statistics->analyzed_at);
+}
+
+/* Makes an array of each field. */
+static void
+transpose(List *columns, CatalogArg *arrays)
+{
+	int count = list_length(columns);
+	CatalogArg *fields = palloc_array(CatalogArg, (size_t) count * WRITTEN_FIELDS);
+	Datum *values = palloc_array(Datum, count);
+	bool *nulls = palloc_array(bool, count);
+
+	for (size_t i = 0; i < (size_t) count; i++)
+		fields_of(list_nth(columns, (int) i), fields + i * WRITTEN_FIELDS);
+	for (int field = 0; field < WRITTEN_FIELDS; field++)
+	{
+		Oid type = fields[field].type;
+
+		for (size_t i = 0; i < (size_t) count; i++)
+		{
+			values[i] = fields[i * WRITTEN_FIELDS + field].value;
+			nulls[i] = fields[i * WRITTEN_FIELDS + field].isnull;
+		}
+		arrays[field] = catalog_arg_pointer(
+			get_array_type(type), catalog_make_array(values, nulls, count, type));
+	}
+}
+
+/*
+ * Writes a List of CatalogColumnStatistics, in an order that cannot deadlock; of
+ * two for one column, the later.  The caller holds the partition, if any, and
+ * records the event.
+ */
 void
 catalog_statistics_write(const CatalogTable *table, const CatalogPartition *partition,
-						 const CatalogColumnStatistics *statistics)
+						 List *columns)
 {
+	CatalogArg a[WRITTEN_FIELDS];
+
+	if (columns == NIL)
+		return;
+	transpose(columns, a);
 	catalog_execute(
-		"INSERT INTO catalog_internal.column_statistics (table_id, key, column_name, engine,"
-		"  min, max, null_count, distinct_count, max_length, true_count, false_count,"
-		"  avg_length, bit_vector, histogram, analyzed_at)"
-		" VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, nullif($12, -1), $13, $14, now())"
+		"INSERT INTO catalog_internal.column_statistics (column_name, engine, min, max,"
+		"  null_count, distinct_count, max_length, true_count, false_count, avg_length,"
+		"  bit_vector, histogram, engine_form, analyzed_at, table_id, key)"
+		" SELECT DISTINCT ON (a, b) a, b, c, d, e, f, g, h, i, j, k, l, m, n, $15, $16"
+		" FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)"
+		"  WITH ORDINALITY s (a, b, c, d, e, f, g, h, i, j, k, l, m, n)"
+		" ORDER BY a, b, ordinality DESC"
 		" ON CONFLICT (table_id, key, column_name, engine) DO UPDATE"
-		" SET min = $5, max = $6, null_count = $7, distinct_count = $8, max_length = $9,"
-		"  true_count = $10, false_count = $11, avg_length = excluded.avg_length,"
-		"  bit_vector = $13, histogram = $14, analyzed_at = now()",
-		catalog_arg_id(table->object.id),
-		catalog_arg_key(partition ? partition->key : CATALOG_TABLE_LEVEL),
-		catalog_arg_text(statistics->column_name), catalog_arg_text(statistics->engine),
-		catalog_arg_text(statistics->min), catalog_arg_text(statistics->max),
-		catalog_arg_count(statistics->counts[CATALOG_NULL_COUNT]),
-		catalog_arg_count(statistics->counts[CATALOG_DISTINCT_COUNT]),
-		catalog_arg_count(statistics->counts[CATALOG_MAX_LENGTH]),
-		catalog_arg_count(statistics->counts[CATALOG_TRUE_COUNT]),
-		catalog_arg_count(statistics->counts[CATALOG_FALSE_COUNT]),
-		catalog_arg(FLOAT8OID, Float8GetDatum(statistics->avg_length)),
-		catalog_arg_pointer(BYTEAOID, statistics->bit_vector),
-		catalog_arg_pointer(BYTEAOID, statistics->histogram));
+		" SET (min, max, null_count, distinct_count, max_length, true_count, false_count,"
+		"  avg_length, bit_vector, histogram, engine_form, analyzed_at) ="
+		" (excluded.min, excluded.max, excluded.null_count, excluded.distinct_count,"
+		"  excluded.max_length, excluded.true_count, excluded.false_count,"
+		"  excluded.avg_length, excluded.bit_vector, excluded.histogram,"
+		"  excluded.engine_form, excluded.analyzed_at)",
+		a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12],
+		a[13], catalog_arg_id(table->object.id),
+		catalog_arg_key(partition ? partition->key : CATALOG_TABLE_LEVEL));
 }
 
 /* Replaces what the engine had for this column; of two writers, the later wins. */
@@ -222,7 +291,7 @@ catalog_set_column_statistics(CatalogStatisticsTarget target, Jsonb *source)
 
 	change = catalog_change_begin(CATALOG_SET_COLUMN_STATISTICS, &table->object,
 								  catalog_json_finish(payload));
-	catalog_statistics_write(table, partition, statistics);
+	catalog_statistics_write(table, partition, list_make1(statistics));
 	catalog_change_end(change);
 }
 
@@ -254,14 +323,16 @@ drop_counts(const CatalogTable *table, CatalogArg key)
 bool
 catalog_drop_statistics(CatalogStatisticsTarget target)
 {
-	/* For one partition, lock as its setter does, beside the writers of the others. */
+	/* For one level, lock as its setter does, beside the writers of the others. */
+	bool one_level = target.partition != NULL || target.spare_partitions;
 	CatalogTable *table = catalog_table_open(
-		target.name,
-		target.partition ? CATALOG_SET_STATISTICS : CATALOG_DROP_STATISTICS, false);
+		target.name, one_level ? CATALOG_SET_STATISTICS : CATALOG_DROP_STATISTICS,
+		false);
 	CatalogPartition *partition =
 		target.partition ? catalog_partition_open(table, target.partition) : NULL;
 	CatalogArg key =
-		partition ? catalog_arg_key(partition->key) : catalog_arg_null(BYTEAOID);
+		one_level ? catalog_arg_key(partition ? partition->key : CATALOG_TABLE_LEVEL)
+				  : catalog_arg_null(BYTEAOID);
 	char *engine = target.engine ? engine_name(target.engine) : NULL;
 	CatalogColumn *column = NULL;
 	CatalogChange *change;
@@ -361,16 +432,18 @@ void
 catalog_statistics_follow_column(const CatalogTable *table, const CatalogColumn *before,
 								 const CatalogColumn *after)
 {
-	if (after == NULL || (strcmp(before->type, after->type) != 0 &&
-						  !statistics_still_hold(before->type, after->type)))
+	bool retyped = after != NULL && strcmp(before->type, after->type) != 0;
+
+	if (after == NULL || (retyped && !statistics_still_hold(before->type, after->type)))
 		catalog_query(CATALOG_SEE_LATEST,
 					  "DELETE FROM catalog_internal.column_statistics"
 					  " WHERE table_id = $1 AND column_name = $2",
 					  catalog_arg_id(table->object.id), catalog_arg_text(before->name));
-	else if (strcmp(before->name, after->name) != 0)
+	else if (retyped || strcmp(before->name, after->name) != 0)
 		catalog_query(CATALOG_SEE_LATEST,
-					  "UPDATE catalog_internal.column_statistics SET column_name = $3"
+					  "UPDATE catalog_internal.column_statistics SET column_name = $3,"
+					  "  engine_form = CASE WHEN NOT $4 THEN engine_form END"
 					  " WHERE table_id = $1 AND column_name = $2",
 					  catalog_arg_id(table->object.id), catalog_arg_text(before->name),
-					  catalog_arg_text(after->name));
+					  catalog_arg_text(after->name), catalog_arg_bool(retyped));
 }

@@ -36,6 +36,7 @@ typedef struct CatalogColumnStatistics
 	double avg_length;
 	bytea *bit_vector;
 	bytea *histogram;
+	bytea *engine_form;		 /* what an engine sent, if the rest cannot give it back */
 	TimestampTz analyzed_at; /* of merged ones, the oldest */
 } CatalogColumnStatistics;
 
@@ -55,6 +56,7 @@ typedef struct CatalogStatisticsTarget
 	char *partition;
 	char *column_name;
 	char *engine;
+	bool spare_partitions; /* when the table's own column statistics are dropped */
 } CatalogStatisticsTarget;
 
 /* All that was measured of one partition, or of the table. */
@@ -75,9 +77,9 @@ extern void catalog_set_column_statistics(CatalogStatisticsTarget target,
 extern bool catalog_drop_statistics(CatalogStatisticsTarget target);
 extern void catalog_table_counts(CatalogTable *table, int64 *counts);
 extern List *catalog_statistics_read(const CatalogTable *table, CatalogKey key);
+extern CatalogTable *catalog_statistics_open(CatalogName name, bool alone);
 extern void catalog_statistics_write(const CatalogTable *table,
-									 const CatalogPartition *partition,
-									 const CatalogColumnStatistics *statistics);
+									 const CatalogPartition *partition, List *columns);
 extern void catalog_statistics_write_counts(CatalogTable *table,
 											CatalogPartition *partition,
 											Jsonb *changes);
@@ -102,8 +104,14 @@ extern int catalog_compare_bounds(CatalogBoundOrder *order, char *a, char *b);
 /* statistics_batch.c */
 extern void catalog_store_analyses(const CatalogTable *analyzed, List *columns,
 								   List *analyses);
+extern void catalog_store_column_statistics(CatalogTable *table, List *analyses,
+											bool merge);
 
 /* statistics_merge.c */
 extern List *catalog_merge_statistics(CatalogTable *table, CatalogFilter *filter);
+extern List *catalog_merge_partition_statistics(CatalogTable *table, List *partitions);
+extern CatalogColumnStatistics *catalog_statistics_combine(
+	const CatalogColumn *column, CatalogColumnStatistics *old,
+	CatalogColumnStatistics *added);
 
 #endif /* CATALOG_STATISTICS_H */

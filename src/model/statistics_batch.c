@@ -2,8 +2,8 @@
  * statistics_batch.c
  *		Storing the statistics of many partitions and columns at once.
  *
- * They were measured without a lock.  What has since been dropped, renamed or
- * given another type is passed over.
+ * Our own were measured without a lock, so what has since been dropped, renamed
+ * or given another type is passed over.  An engine's must all apply.
  */
 #include "postgres.h"
 
@@ -108,6 +108,7 @@ store(CatalogTable *table, const CatalogAnalysis *analysis, List *survivors)
 	CatalogPartition *partition =
 		analysis->partition ? catalog_partition_open(table, analysis->partition) : NULL;
 	CatalogJson *counts = catalog_json_start();
+	List *columns = NIL;
 	List *stored;
 	ListCell *cell;
 	ListCell *survives;
@@ -124,13 +125,16 @@ store(CatalogTable *table, const CatalogAnalysis *analysis, List *survivors)
 									 partition ? partition->key : CATALOG_TABLE_LEVEL);
 	forboth(cell, analysis->columns, survives, survivors)
 	{
-		CatalogColumnStatistics statistics = *(CatalogColumnStatistics *) lfirst(cell);
+		CatalogColumnStatistics *copy;
 
 		if (!lfirst_int(survives))
 			continue;
-		keep_estimates(&statistics, stored);
-		catalog_statistics_write(table, partition, &statistics);
+		copy = palloc(sizeof(CatalogColumnStatistics));
+		*copy = *(CatalogColumnStatistics *) lfirst(cell);
+		keep_estimates(copy, stored);
+		columns = lappend(columns, copy);
 	}
+	catalog_statistics_write(table, partition, columns);
 }
 
 /*
@@ -176,4 +180,125 @@ catalog_store_analyses(const CatalogTable *analyzed, List *columns, List *analys
 
 	catalog_change_end(of_counts);
 	catalog_change_end(of_columns);
+}
+
+typedef struct Level
+{
+	CatalogKey key;
+	int position;
+	CatalogAnalysis *analysis;
+} Level;
+
+/* The order in which catalog_store_analyses() locks. */
+static int
+compare_levels(const void *first, const void *second)
+{
+	const Level *a = first;
+	const Level *b = second;
+	int order = (a->key.length == 0) - (b->key.length == 0);
+
+	if (order == 0)
+		order = catalog_key_compare(a->key, b->key);
+	return order != 0 ? order : a->position - b->position;
+}
+
+static List *
+in_key_order(CatalogTable *table, List *analyses)
+{
+	Level *levels = palloc_array(Level, list_length(analyses));
+	List *sorted = NIL;
+	int count = 0;
+	ListCell *cell;
+
+	foreach(cell, analyses)
+	{
+		CatalogAnalysis *analysis = lfirst(cell);
+		CatalogKey key = CATALOG_TABLE_LEVEL;
+
+		CHECK_FOR_INTERRUPTS();
+		if (analysis->partition != NULL)
+		{
+			CatalogPartition *sought =
+				catalog_partition_sought(table, analysis->partition);
+
+			key = sought->key;
+			analysis->partition = sought->name;
+		}
+		if (analysis->columns != NIL)
+			levels[count++] = (Level){key, foreach_current_index(cell), analysis};
+	}
+	qsort(levels, count, sizeof(Level), compare_levels);
+	for (int i = 0; i < count; i++)
+		sorted = lappend(sorted, levels[i].analysis);
+	return sorted;
+}
+
+static List *
+combined(CatalogTable *table, CatalogKey key, List *columns, List *added)
+{
+	List *stored = catalog_statistics_read(table, key);
+	List *results = NIL;
+	ListCell *cell;
+
+	foreach(cell, added)
+	{
+		CatalogColumnStatistics *result = lfirst(cell);
+		ListCell *other;
+
+		CHECK_FOR_INTERRUPTS();
+		foreach(other, stored)
+		{
+			CatalogColumnStatistics *old = lfirst(other);
+
+			if (strcmp(old->column_name, result->column_name) == 0 &&
+				strcmp(old->engine, result->engine) == 0)
+				result = catalog_statistics_combine(
+					catalog_find_column(columns, old->column_name), old, result);
+		}
+		results = lappend(results, result);
+	}
+	return results;
+}
+
+/*
+ * Stores the columns of a List of CatalogAnalysis, in any order, with one event.
+ * With "merge" they describe only new rows, and are added to what is there.  The
+ * table comes from catalog_statistics_open().
+ */
+void
+catalog_store_column_statistics(CatalogTable *table, List *analyses, bool merge)
+{
+	List *columns =
+		merge ? list_concat(catalog_table_columns(table), table->keys) : NIL;
+	CatalogChange *change;
+	MemoryContext scratch;
+	MemoryContext previous;
+	ListCell *cell;
+
+	analyses = in_key_order(table, analyses);
+	if (analyses == NIL)
+		return;
+	change = catalog_change_begin(CATALOG_SET_COLUMN_STATISTICS, &table->object,
+								  describe(analyses));
+
+	scratch = AllocSetContextCreate(CurrentMemoryContext, "catalog statistics",
+									ALLOCSET_DEFAULT_SIZES);
+	previous = MemoryContextSwitchTo(scratch);
+	foreach(cell, analyses)
+	{
+		CatalogAnalysis *analysis = lfirst(cell);
+		CatalogPartition *partition =
+			analysis->partition ? catalog_partition_open(table, analysis->partition)
+								: NULL;
+		CatalogKey key = partition ? partition->key : CATALOG_TABLE_LEVEL;
+
+		catalog_statistics_write(table, partition,
+								 merge
+									 ? combined(table, key, columns, analysis->columns)
+									 : analysis->columns);
+		MemoryContextReset(scratch);
+	}
+	MemoryContextSwitchTo(previous);
+	MemoryContextDelete(scratch);
+	catalog_change_end(change);
 }

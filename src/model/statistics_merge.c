@@ -11,6 +11,7 @@
 #include "postgres.h"
 
 #include "common/int.h"
+#include "utils/memutils.h"
 
 #include "model/partition_scan.h"
 #include "model/statistics.h"
@@ -39,6 +40,7 @@ typedef struct ColumnSlot
 typedef struct Merge
 {
 	MemoryContext context;
+	List *columns;
 	ColumnSlot *slots;
 	int slot_count;
 	int64 partitions;
@@ -212,19 +214,49 @@ add_partition(CatalogTable *table, CatalogPartition *partition, void *merge)
 	return true;
 }
 
-/* A List of CatalogMergedStatistics, in the order of the columns. */
-List *
-catalog_merge_statistics(CatalogTable *table, CatalogFilter *filter)
+static Merge
+begin_merge(CatalogTable *table)
 {
 	List *columns = list_concat(catalog_table_columns(table), table->keys);
-	Merge merge = {.context = CurrentMemoryContext, .slot_count = list_length(columns)};
-	List *results = NIL;
+	Merge merge = {.context = CurrentMemoryContext,
+				   .columns = columns,
+				   .slot_count = list_length(columns)};
 	ListCell *cell;
 
 	merge.slots = palloc0(merge.slot_count * sizeof(ColumnSlot));
 	foreach(cell, columns)
 		merge.slots[foreach_current_index(cell)].column = lfirst(cell);
 	qsort(merge.slots, merge.slot_count, sizeof(ColumnSlot), compare_slots);
+	return merge;
+}
+
+static List *
+end_merge(const Merge *merge)
+{
+	List *results = NIL;
+	ListCell *cell;
+
+	foreach(cell, merge->columns)
+	{
+		ColumnSlot *slot = find_slot(merge, ((CatalogColumn *) lfirst(cell))->name);
+
+		for (int i = 0; i < list_length(slot->accumulators); i++)
+		{
+			Accumulator *accumulator = list_nth(slot->accumulators, i);
+
+			accumulator->result.matching_partitions = merge->partitions;
+			results = lappend(results, &accumulator->result);
+		}
+		slot->accumulators = NIL;
+	}
+	return results;
+}
+
+/* A List of CatalogMergedStatistics, in the order of the columns. */
+List *
+catalog_merge_statistics(CatalogTable *table, CatalogFilter *filter)
+{
+	Merge merge = begin_merge(table);
 
 	if (catalog_statistics_next_key(table, table->object.sight, &CATALOG_TABLE_LEVEL))
 		catalog_scan_visit(catalog_scan_begin(table, filter, NULL), add_partition,
@@ -233,19 +265,38 @@ catalog_merge_statistics(CatalogTable *table, CatalogFilter *filter)
 		merge.partitions = catalog_partitions_count(table, filter);
 	if (filter == NULL)
 		add_level(&merge, table, NULL);
+	return end_merge(&merge);
+}
 
-	foreach(cell, columns)
+/* The same over these partitions, which are in key order. */
+List *
+catalog_merge_partition_statistics(CatalogTable *table, List *partitions)
+{
+	Merge merge = begin_merge(table);
+	MemoryContext scratch = AllocSetContextCreate(merge.context, "catalog statistics",
+												  ALLOCSET_DEFAULT_SIZES);
+	ListCell *cell;
+
+	MemoryContextSwitchTo(scratch);
+	foreach(cell, partitions)
 	{
-		ColumnSlot *slot = find_slot(&merge, ((CatalogColumn *) lfirst(cell))->name);
-
-		for (int i = 0; i < list_length(slot->accumulators); i++)
-		{
-			Accumulator *accumulator = list_nth(slot->accumulators, i);
-
-			accumulator->result.matching_partitions = merge.partitions;
-			results = lappend(results, &accumulator->result);
-		}
-		slot->accumulators = NIL;
+		(void) add_partition(table, lfirst(cell), &merge);
+		MemoryContextReset(scratch);
 	}
-	return results;
+	MemoryContextSwitchTo(merge.context);
+	MemoryContextDelete(scratch);
+	return end_merge(&merge);
+}
+
+/* The statistics of a column, once rows with the "added" ones have joined it. */
+CatalogColumnStatistics *
+catalog_statistics_combine(const CatalogColumn *column, CatalogColumnStatistics *old,
+						   CatalogColumnStatistics *added)
+{
+	Accumulator *accumulator = find_accumulator(&(ColumnSlot){column}, added->engine);
+
+	add_part(accumulator, old, CATALOG_UNKNOWN_COUNT, true);
+	add_part(accumulator, added, CATALOG_UNKNOWN_COUNT, false);
+	accumulator->result.merged.analyzed_at = added->analyzed_at;
+	return &accumulator->result.merged;
 }

@@ -9,6 +9,7 @@
 
 #include <math.h>
 
+#include "access/xact.h"
 #include "utils/float.h"
 
 #include "base/text.h"
@@ -34,6 +35,7 @@ catalog_statistics_new(char *column_name, char *engine)
 
 	statistics->column_name = column_name;
 	statistics->engine = engine;
+	statistics->analyzed_at = GetCurrentTransactionStartTimestamp();
 	statistics->avg_length = CATALOG_UNKNOWN_COUNT;
 	for (int i = 0; i < CATALOG_COLUMN_COUNTS; i++)
 		statistics->counts[i] = CATALOG_UNKNOWN_COUNT;

@@ -5,3 +5,8 @@
 HMS_FAMILY(catalog_hms_catalog_methods)
 HMS_FAMILY(catalog_hms_partition_read_methods)
 HMS_FAMILY(catalog_hms_partition_write_methods)
+HMS_FAMILY(catalog_hms_statistics_methods)
+HMS_FAMILY(catalog_hms_function_methods)
+HMS_FAMILY(catalog_hms_constraint_methods)
+HMS_FAMILY(catalog_hms_privilege_methods)
+HMS_FAMILY(catalog_hms_role_methods)

@@ -1,0 +1,27 @@
+/*
+ * statistics.h
+ *		Hive's column statistics as the model's, and back.
+ */
+#ifndef CATALOG_HMS_STATISTICS_H
+#define CATALOG_HMS_STATISTICS_H
+
+#include "api/hms/hms.h"
+#include "formats/hive_statistics.h"
+#include "model/statistics.h"
+
+/* A table's columns and keys, prepared for any number of conversions. */
+typedef struct HmsColumnSet HmsColumnSet;
+
+/* statistics_value.c */
+extern HmsColumnSet *catalog_hms_column_set(CatalogTable *table);
+extern CatalogColumnStatistics *catalog_hms_model_statistics(
+	HmsColumnSet *columns, const HiveColumnStatistics *given);
+extern ThriftList catalog_hms_hive_statistics(HmsColumnSet *columns, List *stored,
+											  const char *engine,
+											  const ThriftList *names);
+
+/* statistics.c */
+extern void catalog_hms_store_statistics(CatalogName name, List *levels,
+										 const char *engine, bool merge);
+
+#endif /* CATALOG_HMS_STATISTICS_H */

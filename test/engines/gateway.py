@@ -1,11 +1,16 @@
 """Running catalog-gateway on loopback."""
 
+import contextlib
 import re
 import signal
+import ssl
 import subprocess
 import tempfile
 import time
+import uuid
 from pathlib import Path
+
+import psycopg
 
 PATIENCE = 60
 
@@ -37,13 +42,18 @@ class Gateway:
         ports = dict(re.findall(r"listening for (\w+) on \S+:(\d+)", self.log))
         self.thrift_port = int(ports.get("Thrift", 0))
         self.rest_port = int(ports.get("REST", 0))
-        scheme = "https" if "--tls-cert" in options else "http"
+        scheme = "https" if " with TLS" in self.log else "http"
         self.thrift_uri = f"thrift://{self.host}:{self.thrift_port}"
         self.rest_uri = f"{scheme}://{self.host}:{self.rest_port}"
 
     @property
     def log(self):
         return self._log.read_text(errors="replace")
+
+    @property
+    def peak_megabytes(self):
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
 
     def __enter__(self):
         return self
@@ -56,3 +66,63 @@ class Gateway:
             self.process.kill()
             print(self.log)
             self._folder.cleanup()
+
+
+def wait_for_lock(query, besides=0):
+    """Returns the process id of the gateway's backend that is waiting for a lock."""
+    waiting = """SELECT pid FROM pg_stat_activity WHERE datname = current_database()
+                 AND application_name = 'catalog-gateway' AND wait_event_type = 'Lock'
+                 AND pid <> %s"""
+    return wait_until(lambda: query(waiting, besides))[0][0]
+
+
+@contextlib.contextmanager
+def catalog_locked(dbname):
+    """Every request that looks at a catalog or a database waits until this ends."""
+    with psycopg.connect(dbname=dbname) as holder:
+        holder.execute("LOCK catalog_internal.namespaces")
+        yield
+
+
+class Authority:
+    """A certificate authority, whose files are in a folder of its own."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        folder.mkdir()
+        self.certificate, self.key = self._create("/CN=authority")
+
+    def _create(self, subject, *options):
+        name = self.folder / uuid.uuid4().hex
+        files = name.with_suffix(".crt"), name.with_suffix(".key")
+        command = "openssl req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256"
+        subprocess.run(
+            [*command.split(), "-subj", subject, *options]
+            + ["-out", files[0], "-keyout", files[1]],
+            check=True,
+            capture_output=True,
+        )
+        return files
+
+    def issue(self, subject, purpose="clientAuth"):
+        """Returns the files of a certificate and of its key."""
+        return self._create(
+            subject,
+            *("-CA", self.certificate, "-CAkey", self.key),
+            *("-addext", "basicConstraints=CA:FALSE"),
+            *("-addext", f"extendedKeyUsage={purpose}"),
+            *("-addext", f"subjectAltName=IP:{Gateway.host}"),
+        )
+
+    def gateway_options(self):
+        certificate, key = self.issue("/CN=gateway", "serverAuth")
+        files = {"cert": certificate, "key": key, "client-ca": self.certificate}
+        return [f"--tls-{name}={path}" for name, path in files.items()]
+
+    def client(self, files=None):
+        """An SSLContext that trusts this authority, and presents these files."""
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        context.load_verify_locations(self.certificate)
+        if files:
+            context.load_cert_chain(*files)
+        return context

@@ -15,7 +15,8 @@ test: packages
 	@tools/run-tests $(TESTS)
 
 # make test-engines [TESTS='test/engines/test_NAME.py -k PATTERN']
-test-engines: packages
+test-engines:
+	@PATH=$$PATH:/usr/sbin tools/install-packages openssl:openssl pgbouncer:pgbouncer
 	@tools/run-engine-tests $(TESTS)
 
 # make lint [CHECKS='clang_tidy shell']

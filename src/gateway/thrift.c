@@ -126,7 +126,8 @@ static void
 add_to_reply(Client *client, const void *data, size_t length)
 {
 	if (client->problem == NULL && !gateway_spool_append(&client->reply, data, length))
-		client->problem = "the gateway has no room for the reply";
+		client->problem =
+			"the call was made, but the gateway has no room for its reply";
 }
 
 static void

@@ -96,9 +96,9 @@ class Authority:
         name = self.folder / uuid.uuid4().hex
         files = name.with_suffix(".crt"), name.with_suffix(".key")
         command = "openssl req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256"
+        outputs = "-out", files[0], "-keyout", files[1]
         subprocess.run(
-            [*command.split(), "-subj", subject, *options]
-            + ["-out", files[0], "-keyout", files[1]],
+            [*command.split(), "-subj", subject, *options, *outputs],
             check=True,
             capture_output=True,
         )

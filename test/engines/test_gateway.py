@@ -144,7 +144,8 @@ def test_a_listener_does_not_get_the_requests_identity(db, dbname, query, roles)
             SELECT catalog.create_database('lake.echo') $$;
         SELECT catalog.set_owner('catalog', 'lake', '{login}');
         SET ROLE {login};
-        SELECT catalog.create_listener('l', 'look', 'after', '{{alter_catalog}}', 'lake', 'catalog');
+        SELECT catalog.create_listener('l', 'look', 'after', '{{alter_catalog}}',
+                                       'lake', 'catalog');
         RESET ROLE""")
     with (
         Gateway(
@@ -177,9 +178,11 @@ def test_certificates_name_roles(dbname, roles, changes, tmp_path):
         with connect(gateway) as client:
             describe(client, "anonymous")
             assert "anns" not in client.get_catalogs().names
-        with connect(gateway, authority.issue(f"/CN={eve}")) as client:
-            with pytest.raises(TApplicationException, match="permission denied to act"):
-                describe(client, "no member")
+        with (
+            connect(gateway, authority.issue(f"/CN={eve}")) as client,
+            pytest.raises(TApplicationException, match="permission denied to act"),
+        ):
+            describe(client, "no member")
 
         for files, complaint in [
             (impostor.issue(f"/CN={ann}"), "not trusted"),
@@ -188,17 +191,24 @@ def test_certificates_name_roles(dbname, roles, changes, tmp_path):
             (authority.issue(f"/CN={ann}/CN={bob}"), "one common name"),
             (authority.issue(f"/CN={ann.ljust(64, 'x')}"), "one common name"),
         ]:
-            with pytest.raises((EOFError, ssl.SSLError, ConnectionError)):
-                with connect(gateway, files) as client:
-                    describe(client, "bad certificate")
+            with (
+                pytest.raises((EOFError, ssl.SSLError, ConnectionError)),
+                connect(gateway, files) as client,
+            ):
+                describe(client, "bad certificate")
             assert complaint in gateway.log.splitlines()[-1]
-        with pytest.raises((EOFError, ConnectionError, TProtocolException)):
-            with over_socket(gateway) as client:
-                describe(client, "no TLS")
+        with (
+            pytest.raises((EOFError, ConnectionError, TProtocolException)),
+            over_socket(gateway) as client,
+        ):
+            describe(client, "no TLS")
 
-    with Gateway(*options) as gateway, connect(gateway) as client:
-        with pytest.raises(TApplicationException, match="certificate is required"):
-            describe(client, "nobody")
+    with (
+        Gateway(*options) as gateway,
+        connect(gateway) as client,
+        pytest.raises(TApplicationException, match="certificate is required"),
+    ):
+        describe(client, "nobody")
     assert changes() == [(ann, None), (bob, None)]
 
 

@@ -22,8 +22,12 @@ def get(client, name):
     return client.get_catalog(hive.GetCatalogRequest(name)).catalog
 
 
+def count(number):
+    return struct.pack(">i", number)
+
+
 def string(data):
-    return struct.pack(">i", len(data)) + data
+    return count(len(data)) + data
 
 
 def field(wire, number=99):
@@ -31,7 +35,7 @@ def field(wire, number=99):
 
 
 def call(arguments=b"\0", name=b"get_catalogs", sequence=7):
-    return b"\x80\x01\0\x01" + string(name) + struct.pack(">i", sequence) + arguments
+    return b"\x80\x01\0\x01" + string(name) + count(sequence) + arguments
 
 
 def connect(gateway):
@@ -77,8 +81,8 @@ def test_calls(gateway, framed):
 
 
 def test_requests_may_be_split_or_joined_anyhow(gateway):
-    unknown = field(MAP) + bytes([STRING, LIST]) + struct.pack(">i", 1)
-    unknown += string(b"key") + bytes([STRUCT]) + struct.pack(">i", 2) + b"\0\0\0"
+    unknown = field(MAP) + bytes([STRING, LIST]) + count(1)
+    unknown += string(b"key") + bytes([STRUCT]) + count(2) + b"\0\0\0"
     with connect(gateway) as connection, connection.makefile("rb") as replies:
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         for byte in string(call(unknown)):
@@ -95,7 +99,6 @@ def test_requests_may_be_split_or_joined_anyhow(gateway):
 
 
 def test_bad_requests_cost_only_their_connection(gateway):
-    count = lambda n: struct.pack(">i", n)  # noqa: E731
     answered = [
         (call(field(STRING) + count(-1)), "a length is negative"),
         (call(field(STRING) + count(256 << 20)), "the message is too large"),
@@ -158,7 +161,7 @@ def test_too_many_clients(start):
 
 
 def test_half_sent_requests_take_little_memory(start):
-    half = call(field(STRING) + struct.pack(">i", 200 << 20)) + bytes(1_500_000)
+    half = call(field(STRING) + count(200 << 20)) + bytes(1_500_000)
     with start("--pool", 1) as gateway, contextlib.ExitStack() as stack:
         for _ in range(60):
             stack.enter_context(connect(gateway)).sendall(half)
@@ -233,7 +236,8 @@ def test_no_reply_is_complete_unless_its_transaction_commits(start, db, big):
         CREATE TABLE doom (n int UNIQUE DEFERRABLE INITIALLY DEFERRED);
         ALTER FUNCTION catalog.serve_thrift RENAME TO answer;
         CREATE FUNCTION catalog.serve_thrift(bytea, text, text) RETURNS SETOF bytea
-        LANGUAGE sql AS 'INSERT INTO doom VALUES (1), (1); SELECT catalog.answer($1, $2, $3)'
+        LANGUAGE sql AS 'INSERT INTO doom VALUES (1), (1);
+                         SELECT catalog.answer($1, $2, $3)'
     """)
     with start() as gateway, over_socket(gateway) as client:
         with pytest.raises(TApplicationException, match="doom"):

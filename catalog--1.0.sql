@@ -801,6 +801,120 @@ SELECT pg_extension_config_dump('catalog_internal.definitions', '');
 SELECT pg_extension_config_dump('catalog_internal.storages', '');
 SELECT pg_extension_config_dump('catalog_internal.file_work', '');
 
+-- The private tables of Hive's transactions and locks, by the rules of schema.sql
+
+CREATE SEQUENCE catalog_internal.txn_ids;
+
+-- txn_list.c explains "concurrent", and why the newest row is always kept.
+CREATE TABLE catalog_internal.txns (
+    id              bigint PRIMARY KEY,
+    oldest_id       bigint NOT NULL,        -- all below had finished when it opened
+    opened_at       timestamptz NOT NULL,
+    heartbeat_at    timestamptz NOT NULL,
+    expires_at      timestamptz,            -- NULL once finished
+    finished_at     timestamptz,
+    owner           catalog_internal.role_ref NOT NULL,
+    is_aborted      boolean NOT NULL DEFAULT false,
+    txn_type        text NOT NULL,
+    user_name       text,
+    host            text,
+    agent           text,
+    abort_reason    text,
+    concurrent      bigint[]                -- lower ids, unfinished when it opened
+) WITH (fillfactor = 70);
+CREATE INDEX ON catalog_internal.txns (id) WHERE is_aborted;
+
+-- A table's highest write id is always kept, since the next follows from it.
+CREATE TABLE catalog_internal.write_ids (
+    table_id        bigint NOT NULL,
+    write_id        bigint NOT NULL,
+    txn_id          bigint,                 -- NULL if seeded, or cleaned up after
+    is_aborted      boolean NOT NULL DEFAULT false,
+    PRIMARY KEY (table_id, write_id)
+);
+CREATE UNIQUE INDEX ON catalog_internal.write_ids (txn_id, table_id);
+CREATE INDEX ON catalog_internal.write_ids (table_id, write_id) WHERE is_aborted;
+
+-- Where transactions have updated or deleted rows.
+CREATE TABLE catalog_internal.write_sets (
+    txn_id          bigint NOT NULL,
+    table_id        bigint NOT NULL,
+    is_provisional  boolean NOT NULL,       -- until the partitions are known
+    partition_name  text COLLATE "C" NOT NULL,          -- empty for the whole table
+    PRIMARY KEY (txn_id, table_id, partition_name, is_provisional)
+);
+
+CREATE SEQUENCE catalog_internal.lock_ids;
+
+-- A request, which is granted as a whole.
+CREATE TABLE catalog_internal.locks (
+    id              bigint PRIMARY KEY,
+    txn_id          bigint,
+    requested_at    timestamptz NOT NULL,
+    acquired_at     timestamptz,
+    heartbeat_at    timestamptz,            -- these two are NULL in a transaction,
+    expires_at      timestamptz,            -- which has its own
+    owner           catalog_internal.role_ref NOT NULL,
+    user_name       text,
+    host            text,
+    agent           text
+);
+CREATE INDEX ON catalog_internal.locks (txn_id) WHERE txn_id IS NOT NULL;
+
+-- What a request locks: names, which need not exist.  The ids are of the nearest
+-- object that did at the time, and serve only to say who may see the row.
+CREATE TABLE catalog_internal.lock_targets (
+    lock_id         bigint NOT NULL,
+    catalog_id      bigint,
+    database_id     bigint,
+    object_id       bigint,
+    position        integer NOT NULL,
+    mode            integer NOT NULL,       -- a CatalogLockMode
+    path            text COLLATE "C" NOT NULL,          -- see lock_target.c
+    database_path   text COLLATE "C" NOT NULL,
+    table_path      text COLLATE "C",
+    catalog_name    text COLLATE "C" NOT NULL,
+    database_name   text COLLATE "C" NOT NULL,
+    table_name      text COLLATE "C",
+    full_name       text COLLATE "C" NOT NULL,
+    partition_name  text COLLATE "C",
+    PRIMARY KEY (lock_id, position)
+);
+CREATE INDEX ON catalog_internal.lock_targets (mode, path);
+
+-- For each target, the earlier requests for a conflicting mode above, at or beneath
+-- it.  Two modes conflict if they add up to 5 or more.
+CREATE VIEW catalog_internal.lock_conflicts AS
+SELECT t.lock_id, t.position, o.lock_id AS earlier_id
+FROM catalog_internal.lock_targets t, generate_series(5 - t.mode, 4) m, LATERAL (
+    SELECT lock_id FROM catalog_internal.lock_targets
+    WHERE mode = m AND path = ANY (ARRAY[t.database_path, t.table_path])
+    UNION ALL
+    SELECT lock_id FROM catalog_internal.lock_targets
+    WHERE mode = m AND path >= t.path AND path < left(t.path, -1) || '0' OFFSET 0) o
+WHERE o.lock_id < t.lock_id;
+
+-- Those that it must wait for.  A transaction waits neither for itself, nor behind
+-- a request that cannot be granted until that transaction ends.
+CREATE VIEW catalog_internal.lock_waits AS
+SELECT c.lock_id, c.position, e.id AS blocker_id, e.txn_id AS blocker_txn_id
+FROM catalog_internal.locks l
+JOIN catalog_internal.lock_conflicts c ON c.lock_id = l.id,
+LATERAL (SELECT * FROM catalog_internal.locks WHERE id = c.earlier_id OFFSET 0) e
+WHERE l.acquired_at IS NULL AND (e.txn_id = l.txn_id) IS NOT TRUE
+  AND (l.txn_id IS NULL OR NOT EXISTS (
+        SELECT FROM catalog_internal.lock_conflicts b
+        JOIN catalog_internal.locks held ON held.id = b.earlier_id
+        WHERE b.lock_id = e.id AND held.txn_id = l.txn_id AND held.acquired_at IS NOT NULL));
+
+SELECT pg_extension_config_dump('catalog_internal.txn_ids', '');
+SELECT pg_extension_config_dump('catalog_internal.txns', '');
+SELECT pg_extension_config_dump('catalog_internal.write_ids', '');
+SELECT pg_extension_config_dump('catalog_internal.write_sets', '');
+SELECT pg_extension_config_dump('catalog_internal.lock_ids', '');
+SELECT pg_extension_config_dump('catalog_internal.locks', '');
+SELECT pg_extension_config_dump('catalog_internal.lock_targets', '');
+
 -- What the caller may see
 --
 -- Every public view stands on one of these barriers.  A view that needs more than
@@ -1855,6 +1969,113 @@ CREATE FUNCTION catalog.crawl(location text, database text, dry_run boolean = fa
 RETURNS TABLE (action text, table_name text, format text, detail text)
 AS 'MODULE_PATHNAME', 'catalog_sql_crawl' LANGUAGE c ROWS 100;
 COMMENT ON FUNCTION catalog.crawl IS 'register the Parquet datasets and Iceberg tables beneath a location';
+
+-- Hive's transactions and locks
+
+CREATE VIEW catalog.transactions WITH (security_barrier) AS
+SELECT id AS txn_id, txn_type,
+       CASE WHEN is_aborted THEN 'aborted' WHEN finished_at IS NOT NULL THEN 'committed'
+            WHEN expires_at <= statement_timestamp() THEN 'expired' ELSE 'open' END AS state,
+       ARRAY(SELECT DISTINCT blocker_txn_id FROM catalog_internal.locks l
+             JOIN catalog_internal.lock_waits ON lock_id = l.id
+             WHERE l.txn_id = t.id AND blocker_txn_id IS NOT NULL ORDER BY 1) AS blocked_by_txns,
+       ARRAY(SELECT DISTINCT blocker_id FROM catalog_internal.locks l
+             JOIN catalog_internal.lock_waits ON lock_id = l.id
+             WHERE l.txn_id = t.id ORDER BY 1) AS blocked_by_locks,
+       catalog_internal.role_name(owner) AS owner, user_name, host, agent,
+       opened_at, heartbeat_at, expires_at, finished_at, abort_reason
+FROM catalog_internal.txns t
+WHERE catalog_internal.owns(NULL, NULL, NULL, owner);
+COMMENT ON VIEW catalog.transactions IS 'the caller''s Hive transactions, open and lately finished, and what they wait for';
+
+CREATE VIEW catalog.locks WITH (security_barrier) AS
+SELECT l.id AS lock_id, position, l.txn_id, catalog_name, database_name, table_name, full_name,
+       partition_name::catalog.partition_spec,
+       (ARRAY['shared_read', 'shared_write', 'exclusive_write', 'exclusive'])[mode] AS mode,
+       CASE WHEN coalesce(l.expires_at, x.expires_at) <= statement_timestamp() THEN 'expired'
+            WHEN acquired_at IS NULL THEN 'waiting' ELSE 'acquired' END AS state,
+       ARRAY(SELECT DISTINCT blocker_id FROM catalog_internal.lock_waits w
+             WHERE (w.lock_id, w.position) = (t.lock_id, t.position) ORDER BY 1) AS blocked_by,
+       catalog_internal.role_name(l.owner) AS owner, l.user_name, l.host, l.agent,
+       requested_at, acquired_at, coalesce(l.heartbeat_at, x.heartbeat_at) AS heartbeat_at,
+       coalesce(l.expires_at, x.expires_at) AS expires_at
+FROM catalog_internal.locks l
+JOIN catalog_internal.lock_targets t ON t.lock_id = l.id
+LEFT JOIN catalog_internal.txns x ON x.id = l.txn_id
+WHERE catalog_internal.holds_role(l.owner)
+   OR catalog_internal.may_select(catalog_id, database_id, object_id,
+          (SELECT owner FROM catalog_internal.tables WHERE id = object_id));
+COMMENT ON VIEW catalog.locks IS 'Hive locks that are held or awaited, and the requests that each waits for';
+
+GRANT SELECT ON catalog.transactions, catalog.locks TO PUBLIC;
+
+CREATE FUNCTION catalog.open_txn(
+    txn_type text = 'default', user_name text = NULL, host text = NULL, agent text = NULL)
+RETURNS bigint
+AS 'MODULE_PATHNAME', 'catalog_sql_open_txn' LANGUAGE c;
+COMMENT ON FUNCTION catalog.open_txn IS 'open a Hive transaction, which outlives the connection; returns its id';
+
+CREATE FUNCTION catalog.heartbeat_txn(txn_id bigint)
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_heartbeat_txn' LANGUAGE c;
+COMMENT ON FUNCTION catalog.heartbeat_txn IS 'keep a Hive transaction and its locks from expiring';
+
+CREATE FUNCTION catalog.commit_txn(txn_id bigint)
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_commit_txn' LANGUAGE c;
+COMMENT ON FUNCTION catalog.commit_txn IS 'make a Hive transaction''s writes valid, and release its locks';
+
+CREATE FUNCTION catalog.abort_txn(txn_id bigint)
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_abort_txn' LANGUAGE c;
+COMMENT ON FUNCTION catalog.abort_txn IS 'make a Hive transaction''s writes invalid for good, and release its locks';
+
+CREATE FUNCTION catalog.get_valid_txns(
+    OUT high_water_mark bigint, OUT open_ids bigint[], OUT aborted_ids bigint[])
+AS 'MODULE_PATHNAME', 'catalog_sql_get_valid_txns' LANGUAGE c STABLE;
+COMMENT ON FUNCTION catalog.get_valid_txns IS 'the Hive transactions that have committed: all up to the mark, but for those listed';
+
+CREATE FUNCTION catalog.allocate_write_id(name text, txn_id bigint)
+RETURNS bigint
+AS 'MODULE_PATHNAME', 'catalog_sql_allocate_write_id' LANGUAGE c;
+COMMENT ON FUNCTION catalog.allocate_write_id IS 'the id after which a Hive transaction names its files in a table';
+
+CREATE FUNCTION catalog.record_update(name text, txn_id bigint, partitions text[] = NULL)
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_record_update' LANGUAGE c;
+COMMENT ON FUNCTION catalog.record_update IS 'say where a Hive transaction updates or deletes rows, so that its commit can detect a conflict';
+
+CREATE FUNCTION catalog.get_valid_write_ids(name text, txn_id bigint = NULL,
+    OUT high_water_mark bigint, OUT open_ids bigint[], OUT aborted_ids bigint[])
+AS 'MODULE_PATHNAME', 'catalog_sql_get_valid_write_ids' LANGUAGE c STABLE;
+COMMENT ON FUNCTION catalog.get_valid_write_ids IS 'the writes to a table that a reader may see, now or within a Hive transaction';
+
+CREATE FUNCTION catalog.seed_write_id(name text, write_id bigint)
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_seed_write_id' LANGUAGE c;
+COMMENT ON FUNCTION catalog.seed_write_id IS 'take a new table''s write ids up to this one for committed';
+
+CREATE FUNCTION catalog.forget_aborted_writes(name text, through_write_id bigint)
+RETURNS bigint
+AS 'MODULE_PATHNAME', 'catalog_sql_forget_aborted_writes' LANGUAGE c;
+COMMENT ON FUNCTION catalog.forget_aborted_writes IS 'stop listing aborted write ids whose files are gone; returns how many';
+
+CREATE FUNCTION catalog.request_lock(
+    object_type text, name text, mode text = 'exclusive', partitions text[] = NULL,
+    txn_id bigint = NULL, user_name text = NULL, host text = NULL, agent text = NULL,
+    OUT lock_id bigint, OUT is_acquired boolean)
+AS 'MODULE_PATHNAME', 'catalog_sql_request_lock' LANGUAGE c;
+COMMENT ON FUNCTION catalog.request_lock IS 'queue for a Hive lock on a database, a table or partitions, without waiting';
+
+CREATE FUNCTION catalog.check_lock(lock_id bigint)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_check_lock' LANGUAGE c;
+COMMENT ON FUNCTION catalog.check_lock IS 'keep a Hive lock from expiring; returns whether it has been acquired';
+
+CREATE FUNCTION catalog.release_lock(lock_id bigint)
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_release_lock' LANGUAGE c;
+COMMENT ON FUNCTION catalog.release_lock IS 'release a Hive lock, or stop waiting for it';
 
 -- Administration
 

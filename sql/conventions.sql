@@ -59,6 +59,7 @@ SELECT create_catalog('spare'), create_database('spare_db'), create_database('de
 \set parquet `d=:'lake'/found && mkdir -p $d && echo UEFSMSksSAFyFQIAFQIlAhgBYQApHBkcACYCAAAZAAAAUEFSMQ== | base64 -d >$d/f && chmod -R a+rX $d/.. && echo $d`
 SELECT create_storage('files', :'lake'), create_table('cached', 'a int', 'k int', location => :'lake' || '/t'),
 	   add_partition('cached', 'k=1'), cache_table('cached'), add_partition('cached', 'k=3') \gset
+SELECT open_txn(), open_txn(), allocate_write_id('t', 2), abort_txn(2), request_lock('table', 't') \gset
 CREATE ROLE regress_grantee;
 SELECT grant_privilege('select', 'table', 't', 'regress_grantee'),
 	   create_listener('l', 'catalog.notify_listener', 'before', '{undrop_table}'),
@@ -145,6 +146,17 @@ INSERT INTO calls VALUES
 	('drop_index', '{t,i}', NULL),
 	('move_table', '{stored,/regress_lake/moved}', NULL),
 	('cancel_file_work', ARRAY[(SELECT id::text FROM file_work WHERE state = 'pending')], NULL),
+	('open_txn', '{}', NULL),
+	('heartbeat_txn', '{1}', NULL),
+	('commit_txn', '{1}', NULL),
+	('abort_txn', '{1}', NULL),
+	('allocate_write_id', '{t,1}', NULL),
+	('record_update', '{t,1}', NULL),
+	('seed_write_id', '{stored,7}', NULL),
+	('forget_aborted_writes', '{t,1}', NULL),
+	('request_lock', '{table,t}', NULL),
+	('check_lock', '{1}', NULL),
+	('release_lock', '{1}', NULL),
 	('run_maintenance', '{}', NULL);
 
 -- finish_file_work() acts only on what has committed; test/t/file_work.pl covers it.

@@ -16,7 +16,7 @@ CREATE ROLE regress_other;
 --
 -- "arguments" are those of a function or procedure, a view's condition if it needs
 -- one, or the rest of a statement that writes to a view.  "needs" is "nothing",
--- "administrator", or a list of "<privilege or own> <object type> <name>".
+-- "anything", "administrator", or a list of "<privilege or own> <object type> <name>".
 --
 CREATE TABLE entries (name text, arguments text, needs text NOT NULL);
 \set ECHO none
@@ -224,6 +224,22 @@ INSERT INTO entries VALUES
 	('drop_listener', $$'on_t'$$, 'own table d.t'),
 	('drop_listener', $$'on_all'$$, 'administrator'),
 
+	('transactions', NULL, 'administrator'),
+	('open_txn', NULL, 'anything'),
+	('get_valid_txns', NULL, 'anything'),
+	('heartbeat_txn', '1', 'administrator'),
+	('commit_txn', '1', 'administrator'),
+	('abort_txn', '1', 'administrator'),
+	('allocate_write_id', $$'d.t', catalog.open_txn()$$, 'update table d.t'),
+	('record_update', $$'d.t', catalog.open_txn()$$, 'update table d.t'),
+	('get_valid_write_ids', $$'d.t'$$, 'select table d.t'),
+	('seed_write_id', $$'d.ext', 7$$, 'update table d.ext'),
+	('forget_aborted_writes', $$'d.t', 1$$, 'update table d.t'),
+	('locks', NULL, 'select table d.t'),
+	('request_lock', $$'table', 'd.new'$$, 'create database d'),
+	('check_lock', '1', 'administrator'),
+	('release_lock', '1', 'administrator'),
+
 	('serve_thrift', $$'\x80010001000000016d0000000000', current_user$$, 'nothing'),
 
 	('show_create_table', $$'d.t'$$, 'select table d.t'),
@@ -301,6 +317,9 @@ CREATE PROCEDURE create_fixture() LANGUAGE sql AS $$
 	SELECT grant_privilege('select', 'table', 'd.t', 'regress_other');
 	SELECT create_token('regress_other');
 	UPDATE catalog_internal.tokens SET token_id = 'known';
+	SELECT setval('catalog_internal.txn_ids', 1, false), open_txn(), open_txn(),
+		   allocate_write_id('d.t', 2), abort_txn(2),
+		   setval('catalog_internal.lock_ids', 1, false), request_lock('table', 'd.t');
 	SELECT create_listener('on_t', 'notify_listener', 'after', scope => 'd.t'),
 		   create_listener('on_all', 'notify_listener', 'before');
 $$;
@@ -343,6 +362,8 @@ DECLARE
 BEGIN
 	IF need = 'administrator' THEN
 		ALTER ROLE regress_tester SUPERUSER;
+	ELSIF need = 'anything' THEN
+		CALL give('alter table d.t');
 	ELSIF word[1] = 'own' THEN
 		PERFORM set_owner(word[2], word[3], 'regress_tester');
 	ELSIF need <> 'nothing' THEN
@@ -400,7 +421,7 @@ CREATE TABLE on_nothing AS SELECT statement, a.* FROM statements, attempt(statem
 SELECT create_database('next_door'), set_owner('database', 'next_door', 'regress_neighbour'),
 	   publish_events();
 CREATE TABLE next_door AS SELECT statement, a.* FROM statements, attempt(statement, 'regress_neighbour') a
-WHERE name <> 'last_event_id';
+WHERE name <> 'last_event_id' AND needs <> 'anything';
 
 CALL create_fixture();
 SELECT statement, a.* FROM statements, attempt(statement, 'regress_tester') a EXCEPT TABLE on_nothing;
@@ -460,8 +481,9 @@ FROM statements, string_to_table(needs, ', ') lacking,
 			 unnest('{select,update,alter,drop,create,own}'::text[]) privilege
 		WHERE CASE privilege WHEN 'own' THEN lacking = 'administrator'
 							 ELSE privilege <> split_part(lacking, ' ', 1) END))
-WHERE needs <> 'nothing'
-  AND (effect OR state <> CASE WHEN name IN ('drop_listener', 'revoke_token') THEN '42704' ELSE '42501' END);
+WHERE needs NOT IN ('nothing', 'anything')
+  AND (effect OR state <> CASE WHEN name ~ '_txn$|^(check|release)_lock$' THEN '42704'
+							   WHEN name IN ('drop_listener', 'revoke_token') THEN '42704' ELSE '42501' END);
 
 --
 -- The private schema is closed, and so is each thing in it.

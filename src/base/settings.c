@@ -25,6 +25,8 @@ char *catalog_warehouse;
 char *catalog_undrop_retention;
 char *catalog_history_retention;
 char *catalog_event_retention;
+char *catalog_txn_timeout;
+char *catalog_txn_retention;
 char *catalog_temporary_views_json;
 
 /* Not interval_in(), because a check hook must not raise an error. */
@@ -104,6 +106,11 @@ static const struct
 	 &catalog_history_retention, "30 days", PGC_SUSET, check_retention},
 	{"catalog.event_retention", "How long events are kept.", &catalog_event_retention,
 	 "7 days", PGC_SUSET, check_retention},
+	{"catalog.txn_timeout",
+	 "How long a Hive transaction or lock lasts without a heartbeat.",
+	 &catalog_txn_timeout, "5 minutes", PGC_SUSET, check_retention},
+	{"catalog.txn_retention", "How long finished Hive transactions are kept.",
+	 &catalog_txn_retention, "1 hour", PGC_SUSET, check_retention},
 };
 
 void

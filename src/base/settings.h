@@ -17,6 +17,8 @@ extern char *catalog_warehouse;
 extern char *catalog_undrop_retention;
 extern char *catalog_history_retention;
 extern char *catalog_event_retention;
+extern char *catalog_txn_timeout;
+extern char *catalog_txn_retention;
 extern char *catalog_temporary_views_json;
 
 extern void catalog_define_settings(void);

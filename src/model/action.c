@@ -30,6 +30,7 @@ const CatalogActionInfo catalog_actions[] = {
 	ACTION(DROP_PARTITIONS, "drop_partitions", UPDATE, SHARE, true),
 	ACTION(UNDROP_PARTITIONS, "undrop_partitions", DROP, EXCLUSIVE, true),
 	ACTION(REPLACE_PARTITIONS, "replace_partitions", UPDATE, EXCLUSIVE, true),
+	ACTION(WRITE_FILES, "write_files", UPDATE, SHARE, true),
 	ACTION(RELOCATE, "relocate", ADMINISTER, EXCLUSIVE, false),
 	ACTION(MOVE_TABLE, "move_table", DROP, EXCLUSIVE, false),
 	ACTION(SET_STATISTICS, "set_statistics", UPDATE, SHARE, false),

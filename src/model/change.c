@@ -32,16 +32,23 @@ catalog_actor(void)
 	return GetUserNameFromId(catalog_acting_role(), false);
 }
 
+/* For a write that is no action, since it changes no object. */
 void
-catalog_prepare_to_write(CatalogAction action)
+catalog_prepare_to_run(const char *command)
 {
 	/* The executor would check these, but locks and partitions bypass it. */
-	PreventCommandIfReadOnly(catalog_actions[action].event_type);
-	PreventCommandIfParallelMode(catalog_actions[action].event_type);
+	PreventCommandIfReadOnly(command);
+	PreventCommandIfParallelMode(command);
 	catalog_forbid_write_in_listener();
 
 	/* Even a long transaction must hear of revokes and of new listeners. */
 	AcceptInvalidationMessages();
+}
+
+void
+catalog_prepare_to_write(CatalogAction action)
+{
+	catalog_prepare_to_run(catalog_actions[action].event_type);
 }
 
 static CatalogChange *

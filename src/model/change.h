@@ -16,6 +16,7 @@ typedef struct CatalogChange
 	List *listeners;
 } CatalogChange;
 
+extern void catalog_prepare_to_run(const char *command);
 extern void catalog_prepare_to_write(CatalogAction action);
 extern CatalogChange *catalog_change_begin(CatalogAction action,
 										   const CatalogObject *object, Jsonb *payload);

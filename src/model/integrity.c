@@ -105,6 +105,25 @@ static const Check checks[] = {
 	{"orphaned_rows", ORPHANS("constraints")},
 	{"orphaned_rows", ORPHANS("cached_tables")},
 	{"orphaned_rows", ORPHANS("listings")},
+	{"orphaned_rows", ORPHANS("write_ids")},
+	{"orphaned_rows", ORPHANS("write_sets")},
+	{"orphaned_rows",
+	 "SELECT NULL, format('Lock %s lacks its request or its targets.', coalesce(id, lock_id))"
+	 " FROM catalog_internal.locks FULL JOIN catalog_internal.lock_targets ON lock_id = id"
+	 " WHERE id IS NULL OR lock_id IS NULL"},
+	{"wrong_state",
+	 "SELECT NULL, format('Lock %s is of transaction %s, which is not open.', l.id, txn_id)"
+	 " FROM catalog_internal.locks l LEFT JOIN catalog_internal.txns t ON t.id = txn_id"
+	 " WHERE txn_id IS NOT NULL AND t.expires_at IS NULL"},
+	{"wrong_state",
+	 "SELECT full_name, format('Write id %s disagrees with its transaction.', write_id)"
+	 " FROM catalog_internal.write_ids w JOIN catalog_internal.tables t ON t.id = table_id"
+	 " LEFT JOIN catalog_internal.txns x ON x.id = txn_id"
+	 " WHERE w.is_aborted <> coalesce(x.is_aborted, false)"},
+	{"wrong_state",
+	 "SELECT NULL, format('Transaction %s is open, but readers are not told.', id)"
+	 " FROM catalog_internal.txns WHERE finished_at IS NULL AND id <> ALL (("
+	 "  SELECT concurrent || id FROM catalog_internal.txns ORDER BY id DESC LIMIT 1)::bigint[])"},
 	{"wrong_state",
 	 "SELECT full_name, 'It has cached listings, but is not cached.'"
 	 " FROM catalog_internal.tables WHERE id IN (SELECT table_id FROM catalog_internal.listings"

@@ -16,6 +16,7 @@
 #include "model/file_work.h"
 #include "model/grant.h"
 #include "model/listener.h"
+#include "model/lock_queue.h"
 #include "model/maintenance.h"
 #include "model/storage.h"
 #include "model/token.h"
@@ -54,6 +55,8 @@ remove_expired_table(void)
 		" m AS (DELETE FROM catalog_internal.stale_marks WHERE view_id = $1),"
 		" ct AS (DELETE FROM catalog_internal.cached_tables WHERE table_id = $1),"
 		" l AS (DELETE FROM catalog_internal.listings WHERE table_id = $1),"
+		" w AS (DELETE FROM catalog_internal.write_ids WHERE table_id = $1),"
+		" ws AS (DELETE FROM catalog_internal.write_sets WHERE table_id = $1),"
 		" dt AS (DELETE FROM catalog_internal.dropped_tables WHERE table_id = $1)"
 		" DELETE FROM catalog_internal.tables WHERE id = $1",
 		catalog_arg_id(id));
@@ -117,6 +120,8 @@ remove_dead_grants(void)
 		" t AS (UPDATE catalog_internal.tables" DISOWN "),"
 		" d AS (UPDATE catalog_internal.definitions" DISOWN "),"
 		" s AS (UPDATE catalog_internal.storages" DISOWN "),"
+		" x AS (UPDATE catalog_internal.txns" DISOWN "),"
+		" k AS (UPDATE catalog_internal.locks" DISOWN "),"
 		" l AS (UPDATE catalog_internal.listeners" DISOWN ")"
 		" DELETE FROM catalog_internal.grants"
 		" WHERE catalog_internal.role_name(grantee) IS NULL OR (retired_at < $1"
@@ -141,6 +146,9 @@ remove_dead_grants(void)
 static const MaintenanceStep steps[] = {remove_expired_table,
 										remove_expired_partitions,
 										trim_history,
+										catalog_locks_expire,
+										catalog_txns_expire,
+										catalog_txns_trim,
 										catalog_fold_stale_marks,
 										trim_events,
 										remove_dead_grants,

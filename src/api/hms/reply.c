@@ -10,7 +10,7 @@
 #include "miscadmin.h"
 #include "port/pg_bswap.h"
 
-#include "api/hms/hms.h"
+#include "api/hms/txns.h"
 
 /* How much of a reply is held in memory. */
 #define SPOOL_ABOVE (4 << 20)
@@ -192,6 +192,23 @@ choose_exception(const HmsCall *call, int sqlerrcode)
 	return field != 0 ? field : exception_field(call->method, HMS_META);
 }
 
+static void
+write_exception(HmsCall *call, int field, const char *text)
+{
+	catalog_thrift_write_field(&call->out, THRIFT_WIRE_STRUCT, field);
+	catalog_thrift_write_field(&call->out, THRIFT_WIRE_STRING, 1);
+	catalog_thrift_write_text(&call->out, text);
+	catalog_thrift_write_stop(&call->out);
+}
+
+/* For a method without a result that must fail, yet keep what it has changed. */
+void
+catalog_hms_reply_exception(HmsCall *call, HmsException exception, const char *text)
+{
+	Assert(call->method->result == NULL && call->method->wrapped_in == 0);
+	write_exception(call, exception_field(call->method, exception), text);
+}
+
 /* Replaces whatever the handler had written. */
 void
 catalog_hms_reply_error(HmsCall *call, const ErrorData *error)
@@ -213,10 +230,7 @@ catalog_hms_reply_error(HmsCall *call, const ErrorData *error)
 		return;
 	}
 	begin_message(call);
-	catalog_thrift_write_field(&call->out, THRIFT_WIRE_STRUCT, field);
-	catalog_thrift_write_field(&call->out, THRIFT_WIRE_STRING, 1);
-	catalog_thrift_write_text(&call->out, text);
-	catalog_thrift_write_stop(&call->out);
+	write_exception(call, field, text);
 	catalog_thrift_write_stop(&call->out);
 }
 

@@ -99,6 +99,13 @@ SELECT alter_storage('cold', writable => false);
 SELECT create_table('purged', 'a int', location => '/regress_cold/purged', external => false),
        drop_table('purged', purge => true);
 
+-- Hive transactions: committed, aborted and open.  Locks: held, and awaited.
+SET catalog.txn_timeout = '1 year';
+SELECT create_table('sales.acid', 'c int');
+SELECT allocate_write_id('sales.acid', open_txn()) FROM generate_series(1, 3);
+SELECT record_update('sales.acid', 1), commit_txn(1), abort_txn(2);
+SELECT request_lock('table', 'sales.acid', txn_id => 3), request_lock('table', 'sales.acid');
+
 -- Other owners.  A restore finds "stays" under another OID, and "leaves" not at all.
 CREATE ROLE stays SUPERUSER;
 CREATE ROLE leaves SUPERUSER;

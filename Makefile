@@ -6,8 +6,7 @@ MODULE_big = catalog
 PGFILEDESC = "catalog - data-lake catalog"
 DATA = catalog--1.0.sql
 
-SOURCES = $(sort $(filter-out src/gateway/% src/formats/thrift_scan.c, \
-	$(wildcard src/*.c src/*/*.c src/api/*/*.c)))
+SOURCES = $(sort $(filter-out src/gateway/%,$(wildcard src/*.c src/*/*.c src/api/*/*.c)))
 OBJS = $(SOURCES:.c=.o)
 
 # -MMD, because packaged PGXS builds do not track header dependencies.

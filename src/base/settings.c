@@ -17,6 +17,9 @@
 /* Keeps now() plus or minus a period within the range of a timestamp. */
 #define MAX_RETENTION_YEARS 1000
 
+/* As in Hive's own client. */
+#define DEFAULT_IMPORT_TIMEOUT_MS 600000
+
 #define TEMPORARY_VIEWS "catalog.temporary_views"
 
 char *catalog_default_catalog;
@@ -28,6 +31,7 @@ char *catalog_event_retention;
 char *catalog_txn_timeout;
 char *catalog_txn_retention;
 char *catalog_temporary_views_json;
+int catalog_import_timeout;
 
 /* Not interval_in(), because a check hook must not raise an error. */
 static bool
@@ -125,6 +129,10 @@ catalog_define_settings(void)
 							   GUC_NO_SHOW_ALL | GUC_NOT_IN_SAMPLE |
 								   GUC_DISALLOW_IN_FILE | GUC_SUPERUSER_ONLY,
 							   NULL, NULL, NULL);
+	DefineCustomIntVariable("catalog.import_timeout",
+							"How long import_metastore() waits for one reply.", NULL,
+							&catalog_import_timeout, DEFAULT_IMPORT_TIMEOUT_MS, 1,
+							PG_INT32_MAX, PGC_USERSET, GUC_UNIT_MS, NULL, NULL, NULL);
 	MarkGUCPrefixReserved("catalog");
 }
 

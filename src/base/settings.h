@@ -20,6 +20,7 @@ extern char *catalog_event_retention;
 extern char *catalog_txn_timeout;
 extern char *catalog_txn_retention;
 extern char *catalog_temporary_views_json;
+extern int catalog_import_timeout; /* in milliseconds */
 
 extern void catalog_define_settings(void);
 extern void catalog_set_defaults(const char *catalog, const char *database);

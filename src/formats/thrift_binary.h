@@ -186,6 +186,8 @@ typedef struct ThriftReader
 extern ThriftReader catalog_thrift_reader(Bytes input, ThriftAllocator allocate,
 										  char *(*to_text)(Bytes utf8));
 extern bool catalog_thrift_read_message(ThriftReader *reader, ThriftMessage *message);
+extern bool catalog_thrift_read_value(ThriftReader *reader, const ThriftType *type,
+									  void *result);
 extern bool catalog_thrift_read_members(ThriftReader *reader,
 										const ThriftMember *members, void *result);
 

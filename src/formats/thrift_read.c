@@ -273,6 +273,14 @@ catalog_thrift_read_members(ThriftReader *reader, const ThriftMember *members,
 	return reader->in.error == NULL;
 }
 
+/* Reads a value into zeroed memory, as an element of a list would hold it. */
+bool
+catalog_thrift_read_value(ThriftReader *reader, const ThriftType *type, void *result)
+{
+	read_value(reader, type, result);
+	return reader->in.error == NULL;
+}
+
 /* Reads what comes before the struct of arguments or results. */
 bool
 catalog_thrift_read_message(ThriftReader *reader, ThriftMessage *message)

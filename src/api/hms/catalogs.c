@@ -4,6 +4,7 @@
  */
 #include "postgres.h"
 
+#include "api/hms/catalogs.h"
 #include "api/hms/hms.h"
 #include "base/settings.h"
 #include "base/text.h"
@@ -18,8 +19,8 @@ typedef struct Arguments
 } Arguments;
 
 /* A null pointer would leave the attribute as it is; over Thrift it clears it. */
-static CatalogNamespaceOptions
-options_of(const HiveCatalog *catalog)
+CatalogNamespaceOptions
+catalog_hms_catalog_options(const HiveCatalog *catalog)
 {
 	return (CatalogNamespaceOptions){catalog->location ? catalog->location : "",
 									 catalog->description ? catalog->description : ""};
@@ -32,8 +33,8 @@ create_catalog(HmsCall *call, void *arguments)
 	HiveCatalog *catalog = ((Arguments *) arguments)->catalog;
 
 	catalog_name_check_part(catalog->name);
-	(void) catalog_create_namespace((CatalogName){catalog->name}, options_of(catalog),
-									false);
+	(void) catalog_create_namespace((CatalogName){catalog->name},
+									catalog_hms_catalog_options(catalog), false);
 	(void) catalog_create_namespace(
 		(CatalogName){catalog->name, CATALOG_STOCK_DATABASE},
 		(CatalogNamespaceOptions){catalog->location}, false);
@@ -47,7 +48,8 @@ alter_catalog(HmsCall *call, void *arguments)
 	if (!catalog_same_name(args->name.catalog, args->catalog->name))
 		catalog_hms_throw(call, HMS_INVALID_OPERATION, "a catalog cannot be renamed");
 	catalog_alter_namespace(catalog_namespace_open(args->name, CATALOG_ALTER_CATALOG),
-							options_of(args->catalog), CATALOG_ALTER_CATALOG);
+							catalog_hms_catalog_options(args->catalog),
+							CATALOG_ALTER_CATALOG);
 }
 
 /* The stock catalog is there for engines even before the first write makes it. */

@@ -14,11 +14,10 @@
 #include "funcapi.h"
 #include "libpq/pqformat.h"
 
-#include "api/hms/hms.h"
+#include "api/hms/serve.h"
 #include "base/arguments.h"
 #include "base/error.h"
 #include "base/limits.h"
-#include "model/file_work.h"
 #include "model/file_work.h"
 #include "model/identity.h"
 
@@ -26,18 +25,18 @@ PG_FUNCTION_INFO_V1(catalog_sql_serve_thrift);
 
 #define PIECE_BYTES (128 << 10)
 
-typedef struct Exchange
+struct HmsExchange
 {
 	HmsCall call;
 	ThriftReader reader;
 	size_t arguments_size;
 	size_t sent; /* of the reply */
-} Exchange;
+};
 
 static void
 run_method(void *arg)
 {
-	Exchange *exchange = arg;
+	HmsExchange *exchange = arg;
 	HmsCall *call = &exchange->call;
 	void *arguments = palloc0(exchange->arguments_size);
 
@@ -49,7 +48,7 @@ run_method(void *arg)
 }
 
 static void
-answer(Exchange *exchange)
+answer(HmsExchange *exchange)
 {
 	HmsCall *call = &exchange->call;
 	ErrorData *error;
@@ -78,10 +77,10 @@ answer(Exchange *exchange)
 	catalog_spool_rewind(&call->spool);
 }
 
-static Exchange *
+static HmsExchange *
 start_exchange(FunctionCallInfo fcinfo)
 {
-	Exchange *exchange = palloc0(sizeof(Exchange));
+	HmsExchange *exchange = palloc0(sizeof(HmsExchange));
 	bytea *request;
 
 	catalog_require_argument(fcinfo, 0);
@@ -117,7 +116,7 @@ header(const HmsCall *call)
 
 /* NULL after the last. */
 static bytea *
-next_piece(Exchange *exchange)
+next_piece(HmsExchange *exchange)
 {
 	HmsCall *call = &exchange->call;
 	size_t length =
@@ -135,6 +134,33 @@ next_piece(Exchange *exchange)
 	return length > 0 ? piece : NULL;
 }
 
+/* As whoever is acting, and under the active snapshot. */
+HmsExchange *
+catalog_hms_answer(Bytes request)
+{
+	HmsExchange *exchange = palloc0(sizeof(HmsExchange));
+
+	exchange->reader = catalog_hms_reader(request);
+	answer(exchange);
+	return exchange;
+}
+
+/* Appends the next piece of the reply.  Returns false if there is none. */
+bool
+catalog_hms_read_answer(HmsExchange *exchange, StringInfo reply)
+{
+	HmsCall *call = &exchange->call;
+	bytea *piece = next_piece(exchange);
+
+	if (piece == NULL)
+		return false;
+	appendBinaryStringInfo(reply, VARDATA(piece), (int) VARSIZE_ANY_EXHDR(piece));
+	pfree(piece);
+	if (exchange->sent == call->spool.length + call->out.length)
+		catalog_spool_discard(&call->spool);
+	return true;
+}
+
 /* For a caller that does not fetch every row. */
 static void
 abandon(Datum arg)
@@ -148,7 +174,7 @@ catalog_sql_serve_thrift(PG_FUNCTION_ARGS)
 	FuncCallContext *rows =
 		SRF_IS_FIRSTCALL() ? SRF_FIRSTCALL_INIT() : SRF_PERCALL_SETUP();
 	ExprContext *econtext = ((ReturnSetInfo *) fcinfo->resultinfo)->econtext;
-	Exchange *exchange = rows->user_fctx;
+	HmsExchange *exchange = rows->user_fctx;
 	bytea *piece;
 
 	if (exchange == NULL)

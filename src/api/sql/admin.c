@@ -5,11 +5,9 @@
 #include "postgres.h"
 
 #include "access/xact.h"
-#include "executor/spi.h"
-#include "nodes/parsenodes.h"
-#include "tcop/pquery.h"
 
 #include "api/sql/call.h"
+#include "base/procedure.h"
 #include "lake/worker.h"
 #include "model/file_work.h"
 #include "model/identity.h"
@@ -50,53 +48,36 @@ catalog_sql_check_integrity(PG_FUNCTION_ARGS)
 	return (Datum) 0;
 }
 
-static void
-commit_step(void)
-{
-	SPI_commit();
-	EnsurePortalSnapshotExists();
-}
-
-/* Connects to SPI, and returns whether the procedure is free to commit. */
-static bool
-begin_procedure(FunctionCallInfo fcinfo)
-{
-	bool may_commit = fcinfo->context && IsA(fcinfo->context, CallContext) &&
-					  !castNode(CallContext, fcinfo->context)->atomic;
-
-	SPI_connect_ext(may_commit ? SPI_OPT_NONATOMIC : 0);
-	return may_commit;
-}
-
 /* Commits as it goes, unless it is called inside a transaction block. */
 Datum
 catalog_sql_run_maintenance(PG_FUNCTION_ARGS)
 {
-	void (*checkpoint)(void) =
-		begin_procedure(fcinfo) ? commit_step : CommandCounterIncrement;
+	void (*checkpoint)(void) = catalog_procedure_begin(fcinfo)
+								   ? catalog_procedure_commit
+								   : CommandCounterIncrement;
 
 	catalog_do_file_work(checkpoint);
 	catalog_run_maintenance(checkpoint);
-	SPI_finish();
+	catalog_procedure_end();
 	PG_RETURN_VOID();
 }
 
 Datum
 catalog_sql_move_table(PG_FUNCTION_ARGS)
 {
-	bool may_commit = begin_procedure(fcinfo);
+	bool may_commit = catalog_procedure_begin(fcinfo);
 	CatalogName name = catalog_table_argument(fcinfo);
 
 	catalog_move_table(name, catalog_required_text(fcinfo, 1),
-					   may_commit ? commit_step : NULL);
-	SPI_finish();
+					   may_commit ? catalog_procedure_commit : NULL);
+	catalog_procedure_end();
 	PG_RETURN_VOID();
 }
 
 Datum
 catalog_sql_finish_file_work(PG_FUNCTION_ARGS)
 {
-	bool may_commit = begin_procedure(fcinfo);
+	bool may_commit = catalog_procedure_begin(fcinfo);
 	char *role = catalog_optional_text(fcinfo, 1);
 	char *token = catalog_optional_text(fcinfo, 2);
 	List *works;
@@ -109,8 +90,9 @@ catalog_sql_finish_file_work(PG_FUNCTION_ARGS)
 	if (role != NULL || token != NULL)
 		catalog_act_as_caller();
 
-	catalog_finish_file_work(works, may_commit ? commit_step : CommandCounterIncrement);
-	SPI_finish();
+	catalog_finish_file_work(works, may_commit ? catalog_procedure_commit
+											   : CommandCounterIncrement);
+	catalog_procedure_end();
 	PG_RETURN_VOID();
 }
 

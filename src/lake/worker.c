@@ -454,14 +454,14 @@ run_handler(void *arg)
 
 /* Returns whether the work is done in full; if not, notes why. */
 static bool
-do_work(const CatalogWork *work)
+do_work(const CatalogWork *work, bool any_move)
 {
 	Attempt attempt = {.work = work, .left_because = work->objection};
 	const char *delay = NULL;
 	ErrorData *error;
 
 	/* A move is never given up: its table's files would be stranded. */
-	if (catalog_work_follows_move(work))
+	if (any_move && catalog_work_follows_move(work))
 		delay = "It waits for the table's move.";
 	else if (work->objection != NULL)
 		delay = catalog_work_is_move(work) ? work->objection : NULL;
@@ -487,6 +487,8 @@ do_batch(List *works)
 {
 	MemoryContext scratch = AllocSetContextCreate(
 		CurrentMemoryContext, "catalog file work", ALLOCSET_DEFAULT_SIZES);
+	bool any_move = works != NIL &&
+					catalog_work_any_move(((CatalogWork *) linitial(works))->table_id);
 	List *done = NIL;
 	ListCell *cell;
 
@@ -494,7 +496,7 @@ do_batch(List *works)
 	foreach(cell, works)
 	{
 		MemoryContext previous = MemoryContextSwitchTo(scratch);
-		bool is_done = do_work(lfirst(cell));
+		bool is_done = do_work(lfirst(cell), any_move);
 
 		MemoryContextSwitchTo(previous);
 		MemoryContextReset(scratch);

@@ -244,12 +244,29 @@ check_own_table(DoomedSet *set, int64 table_id)
 	catalog_chunks_visit(table, visit_chunk, set);
 }
 
+/*
+ * The base that the partitions of a batch mostly share, if no other object claims any
+ * of it, and so none claims what is beneath; or else NULL.
+ */
+static const char *
+unclaimed_base(List *works)
+{
+	const CatalogWork *first = list_length(works) > 1 ? linitial(works) : NULL;
+
+	if (first == NULL || first->kind != CATALOG_WORK_DELETE_PARTITION ||
+		first->related_location == NULL ||
+		claim_by_another(first, first->related_location, DT_NOBEGIN) != NULL)
+		return NULL;
+	return first->related_location;
+}
+
 /* Sets the objection of each intent that must not go ahead.  All are of one table. */
 void
 catalog_check_claims(List *works)
 {
 	DoomedSet partitions = {.items = palloc(list_length(works) * sizeof(Doomed)),
 							.dropped_at = DT_NOEND};
+	const char *base = unclaimed_base(works);
 	ListCell *cell;
 
 	foreach(cell, works)
@@ -257,7 +274,9 @@ catalog_check_claims(List *works)
 		CatalogWork *work = lfirst(cell);
 
 		work->objection =
-			claim_by_another(work, work->location, work->object_created_at);
+			base && catalog_location_within(work->location, base)
+				? NULL
+				: claim_by_another(work, work->location, work->object_created_at);
 		if (work->objection == NULL && catalog_work_is_move(work) &&
 			claim_by_another(work, work->related_location, work->requested_at) != NULL)
 			work->objection = "The new location is in use.";

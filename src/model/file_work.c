@@ -469,6 +469,14 @@ catalog_work_require_moved(const CatalogWork *work)
 			 is_pending ? errhint("run_maintenance() will finish the move.") : 0));
 }
 
+bool
+catalog_work_any_move(int64 table_id)
+{
+	return catalog_query(CATALOG_SEE_LATEST,
+						 "SELECT" CATALOG_PENDING_MOVES " AND table_id = $1 LIMIT 1",
+						 catalog_arg_id(table_id)) != NIL;
+}
+
 /* Has an earlier move yet to bring the table's files to where this work expects? */
 bool
 catalog_work_follows_move(const CatalogWork *work)

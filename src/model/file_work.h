@@ -56,6 +56,7 @@ extern List *catalog_work_recorded(void);
 extern List *catalog_work_list(void);
 extern List *catalog_work_find(ArrayType *ids);
 extern List *catalog_work_take(List *works, bool wait);
+extern bool catalog_work_any_move(int64 table_id);
 extern bool catalog_work_follows_move(const CatalogWork *work);
 extern void catalog_work_finish(List *works);
 extern void catalog_work_skip(const CatalogWork *work, const char *reason);

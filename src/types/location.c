@@ -26,20 +26,27 @@
 /* A location may be longer than a btree entry, so indexes hold only its start. */
 #define LOCATION_KEY_BYTES 1024
 
-#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-
 PG_FUNCTION_INFO_V1(catalog_sql_location_key);
 PG_FUNCTION_INFO_V1(catalog_sql_location_within);
+
+static inline bool
+is_letter(char c)
+{
+	return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
 
 /* Zero unless the location starts with "scheme:/". */
 static size_t
 scheme_length(const char *location)
 {
-	size_t length = strspn(location, LETTERS "0123456789+-.");
+	const char *p = location;
 
-	if (strspn(location, LETTERS) == 0 || strncmp(location + length, ":/", 2) != 0)
+	if (!is_letter(*p))
 		return 0;
-	return length;
+	while (is_letter(*p) || (*p >= '0' && *p <= '9') || *p == '+' || *p == '-' ||
+		   *p == '.')
+		p++;
+	return strncmp(p, ":/", 2) == 0 ? p - location : 0;
 }
 
 static bool

@@ -262,29 +262,36 @@ walk_directory(Walk *walk, int fd, int depth)
 	PG_END_TRY();
 }
 
-static bool
-local_list(CatalogPath directory, const CatalogListing *listing)
+/* Takes over the result of opening the directory, and with it errno. */
+bool
+catalog_local_list(int fd, CatalogPath directory, const CatalogListing *listing)
 {
 	Walk walk = {.top = directory, .listing = listing};
-	CatalogLocalEntry place;
-	int fd;
+
+	if (fd < 0 && !is_absence(errno))
+		catalog_local_fail("list", directory);
+	if (fd < 0)
+		return false;
 
 	initStringInfo(&walk.name);
 	walk.scratch = AllocSetContextCreate(CurrentMemoryContext, "catalog listing",
 										 ALLOCSET_DEFAULT_SIZES);
-	place = catalog_local_descend(directory, false);
-	fd = place.directory >= 0
-			 ? catalog_local_open_directory(place.directory, place.name)
-			 : -1;
-	catalog_local_release(place.directory);
-
-	if (fd >= 0)
-		walk_directory(&walk, fd, 1);
-	else if (!is_absence(errno))
-		catalog_local_fail("list", directory);
+	walk_directory(&walk, fd, 1);
 	MemoryContextDelete(walk.scratch);
 	pfree(walk.name.data);
-	return fd >= 0;
+	return true;
+}
+
+static bool
+local_list(CatalogPath directory, const CatalogListing *listing)
+{
+	CatalogLocalEntry place = catalog_local_descend(directory, false);
+	int fd = place.directory >= 0
+				 ? catalog_local_open_directory(place.directory, place.name)
+				 : -1;
+
+	catalog_local_release(place.directory);
+	return catalog_local_list(fd, directory, listing);
 }
 
 /* Releases the place, and tells whether what was done there found its file. */

@@ -23,6 +23,8 @@ extern CatalogLocalEntry catalog_local_descend(CatalogPath path, bool create);
 extern int catalog_local_open_directory(int parent, const char *name);
 extern bool catalog_local_mkdir(int parent, const struct stat *status,
 								const char *name);
+extern bool catalog_local_list(int fd, CatalogPath directory,
+							   const CatalogListing *listing);
 extern void catalog_local_release(int fd);
 pg_noreturn extern void catalog_local_fail(const char *verb, CatalogPath path);
 

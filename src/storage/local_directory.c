@@ -197,6 +197,63 @@ catalog_local_make_directories(const CatalogPath *paths, int count)
 	PG_END_TRY();
 }
 
+/* The start of a key, as far as its last slash. */
+static size_t
+parent_length(const char *key)
+{
+	const char *slash = strrchr(key, '/');
+
+	return slash ? slash + 1 - key : 0;
+}
+
+static void
+list_all(List *requests, volatile int *parent)
+{
+	char *root = NULL;
+	const char *sibling = NULL;
+	ListCell *cell;
+
+	foreach(cell, requests)
+	{
+		CatalogListRequest *request = lfirst(cell);
+		CatalogPath path = request->directory;
+		size_t length = parent_length(path.key);
+
+		CHECK_FOR_INTERRUPTS();
+		require_beneath_root(path);
+		if (sibling == NULL || parent_length(sibling) != length ||
+			strncmp(sibling, path.key, length) != 0 ||
+			strcmp(root, catalog_local_root(path.store)) != 0)
+		{
+			catalog_local_release(*parent);
+			*parent = -1;
+			*parent = catalog_local_descend(path, false).directory;
+			root = pstrdup(catalog_local_root(path.store));
+			sibling = path.key;
+		}
+		request->found =
+			*parent >= 0 &&
+			catalog_local_list(catalog_local_open_directory(*parent, path.key + length),
+							   path, &request->listing);
+	}
+}
+
+void
+catalog_local_list_all(List *requests)
+{
+	volatile int parent = -1;
+
+	PG_TRY();
+	{
+		list_all(requests, &parent);
+	}
+	PG_FINALLY();
+	{
+		catalog_local_release(parent);
+	}
+	PG_END_TRY();
+}
+
 /* Is the name that of a directory, or not in use?  Sets errno if not. */
 static bool
 is_directory_or_absent(CatalogLocalEntry entry, bool *exists)

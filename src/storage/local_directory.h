@@ -13,6 +13,17 @@
  */
 extern void catalog_local_make_directories(const CatalogPath *paths, int count);
 
+/* A call of catalog_file_list(), and its result. */
+typedef struct CatalogListRequest
+{
+	CatalogPath directory;
+	CatalogListing listing;
+	bool found;
+} CatalogListRequest;
+
+/* Carries out a List of those, and is quick to reach a sibling of the last. */
+extern void catalog_local_list_all(List *requests);
+
 /* Raises the error that would stop the move, as far as that can be foreseen. */
 extern void catalog_local_check_move(CatalogPath from, CatalogPath to);
 

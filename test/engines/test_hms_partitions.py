@@ -349,3 +349,12 @@ def test_privileges(filled, db, dbname):
         with pytest.raises(hive.MetaException, match="permission denied"):
             stranger.drop_partition("e", "t", ["a", "1"], True)
         assert stranger.drop_partition("e", "t", ["a", "1"], False)
+
+
+def test_a_reply_too_long_for_memory(client):
+    padding = {"p": "x" * 10_000}
+    client.add_partitions(
+        [partition("a", str(n), parameters=padding) for n in range(900)]
+    )
+    found = client.get_partitions_req(hive.PartitionsRequest(None, "e", "t")).partitions
+    assert values_of(found) == [f"a/{n}" for n in range(900)]

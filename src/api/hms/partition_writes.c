@@ -15,6 +15,8 @@
 /* In an AddPartitionsResult. */
 #define RESULT_COLUMNS 3
 
+#define NO_SIZES "DO_NOT_UPDATE_STATS"
+
 typedef struct Arguments
 {
 	CatalogName name;
@@ -97,12 +99,34 @@ seconds_now(void)
 	return timestamptz_to_time_t(GetCurrentTransactionStartTimestamp());
 }
 
+/*
+ * Spark plans its joins by the sizes that Hive finds for a new partition's files.  A
+ * client or a table can do without them.
+ */
+static bool
+wants_sizes(const Arguments *args, CatalogTable *table)
+{
+	char *switches[] = {
+		args->environment ? catalog_hms_lookup(args->environment->properties, NO_SIZES)
+						  : NULL,
+		catalog_json_get_text(catalog_table_properties(table), NO_SIZES)};
+
+	for (size_t i = 0; i < lengthof(switches); i++)
+	{
+		if (switches[i] != NULL && catalog_same_name(switches[i], "true"))
+			return false;
+	}
+	return true;
+}
+
 /* Returns those that were added. */
 static List *
 add(HmsCall *call, const Arguments *args, CatalogTable *table, HmsConverter *converter)
 {
 	ThriftList given = given_partitions(args);
 	List *partitions = NIL;
+	List *homeless;
+	List *added;
 
 	for (int i = 0; i < given.count; i++)
 	{
@@ -123,9 +147,11 @@ add(HmsCall *call, const Arguments *args, CatalogTable *table, HmsConverter *con
 	partitions = catalog_partitions_admit(table, partitions, false);
 	call->raises = HMS_NO_EXCEPTION;
 
-	partitions = catalog_partitions_add(table, partitions, NULL, args->if_not_exists);
-	catalog_make_partition_directories(table, partitions);
-	return partitions;
+	homeless = wants_sizes(args, table) ? catalog_measure_partitions(table, partitions)
+										: partitions;
+	added = catalog_partitions_add(table, partitions, NULL, args->if_not_exists);
+	catalog_make_partition_directories(table, added == partitions ? homeless : added);
+	return added;
 }
 
 static void

@@ -1,0 +1,113 @@
+"""What the metastore's partition methods do to directories."""
+
+import os
+
+import pytest
+from hive_metastore import ttypes as hive
+from metastore import over_socket
+
+
+@pytest.fixture
+def client(gateway, query, readable_folder):
+    readable_folder.chmod(0o777)
+    query("SELECT catalog.create_storage('lake', %s)", str(readable_folder))
+    query("SELECT catalog.create_database('e', location => %s)", str(readable_folder))
+    query("SELECT catalog.create_table('e.m', 'a int', 'k string, n int')")
+    query(
+        "SELECT catalog.create_table('e.x', 'a int', 'k string, n int', external => true)"
+    )
+    previous = os.umask(0)
+    with over_socket(gateway) as client:
+        yield client
+    os.umask(previous)
+
+
+@pytest.fixture
+def write(readable_folder):
+    def write(*names):
+        for name in names:
+            (readable_folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (readable_folder / name).write_text("hello")
+
+    return write
+
+
+@pytest.fixture
+def leaves(readable_folder):
+    """The files, and the empty directories."""
+    return lambda: sorted(
+        str(path.relative_to(readable_folder))
+        for path in readable_folder.rglob("*")
+        if path.is_file() or not any(path.iterdir())
+    )
+
+
+def partition(table, *values, **fields):
+    return hive.Partition(list(values), "e", table, **fields)
+
+
+def sizes(found):
+    return found.parameters.get("numFiles"), found.parameters.get("totalSize")
+
+
+def test_adding_measures_files_and_makes_directories(client, write, leaves):
+    files = [f"m/k=a/n=1/{name}" for name in ("_SUCCESS", "_temporary/f", "f", "sub/f")]
+    files += ["m/k=a/n=3/f", "m/k=b/n=1/f", "m/k=b/n=2/f"]
+    write(*files)
+    client.add_partitions(
+        [partition("m", "a", n) for n in "123"]
+        + [partition("m", "b", "1", parameters={"totalSize": "-1"})]
+        + [partition("m", "c", "1")]
+    )
+    client.add_partition_with_environment_context(
+        partition("m", "b", "2"),
+        hive.EnvironmentContext({"DO_NOT_UPDATE_STATS": "true"}),
+    )
+    none = (None, None)
+    found = [sizes(p) for p in client.get_partitions("e", "m", -1)]
+    assert found == [("2", "10"), none, ("1", "5"), (None, "-1"), none, none]
+    assert leaves() == sorted([*files, "m/k=a/n=2", "m/k=c/n=1"])
+
+
+def test_a_failed_batch_leaves_no_directory(client, write, leaves):
+    write("m/k=z")
+    with pytest.raises(hive.MetaException, match="k=z"):
+        client.add_partitions([partition("m", "a", "1"), partition("m", "z", "1")])
+    assert leaves() == ["m/k=z"]
+    assert client.get_partition_names("e", "m", -1) == []
+
+
+def test_only_a_managed_partition_takes_its_files_along(client, write, leaves):
+    write("m/k=a/n=1/f", "m/k=c/n=1/f", "x/k=a/n=1/f")
+    for table in "mx":
+        renamed = client.append_partition("e", table, ["a", "1"])
+        renamed.values = ["b", "2"]
+        client.rename_partition("e", table, ["a", "1"], renamed)
+    assert leaves() == ["m/k=b/n=2/f", "m/k=c/n=1/f", "x/k=a/n=1/f"]
+    assert client.get_partition("e", "m", ["b", "2"]).sd.location.endswith("k=b/n=2")
+    assert client.get_partition("e", "x", ["b", "2"]).sd.location.endswith("k=a/n=1")
+
+    with pytest.raises(hive.MetaException, match="holds files"):
+        client.rename_partition("e", "m", ["b", "2"], partition("m", "c", "1"))
+
+    for table in "mx":
+        assert client.drop_partition("e", table, ["b", "2"], True)
+    assert leaves() == ["m/k=c/n=1/f", "x/k=a/n=1/f"]
+
+
+def test_a_batch_drop_spares_what_others_claim(
+    client, write, leaves, query, readable_folder
+):
+    def drop(*numbers):
+        parts = hive.RequestPartsSpec([f"k=a/n={n}" for n in numbers])
+        client.drop_partitions_req(hive.DropPartitionsRequest("e", "m", parts, True))
+
+    write(*(f"m/k=a/n={n}/f" for n in range(5)))
+    client.add_partitions([partition("m", "a", str(n)) for n in range(5)])
+    drop(0, 1)
+    query(
+        "SELECT catalog.create_table('e.guest', 'a int', location => %s)",
+        str(readable_folder / "m/k=a/n=3"),
+    )
+    drop(2, 3, 4)
+    assert leaves() == ["m/k=a/n=3/f"]

@@ -6,6 +6,7 @@
  * finds where a request ends and who sent it; the extension does the rest.
  */
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -101,6 +102,11 @@ start(void)
 	int listeners[GATEWAY_PROTOCOLS];
 	int count = 0;
 
+#ifdef M_MMAP_THRESHOLD
+	/* Left to adapt, glibc would keep the memory of the largest message for good. */
+	mallopt(M_MMAP_THRESHOLD, 1 << 20);
+	mallopt(M_TRIM_THRESHOLD, 2 << 20);
+#endif
 	signal(SIGPIPE, SIG_IGN);
 	gateway_loop_init();
 	gateway_spool_init();

@@ -115,20 +115,18 @@ gateway_submit(GatewayJob *job)
 
 /*
  * For when the client has gone.  Returns true if the job had not begun, and is
- * now forgotten.  Otherwise it gets no more rows that matter, and "done" follows.
+ * now forgotten.  Otherwise its callbacks go on until "done".
  */
 bool
 gateway_abandon(GatewayJob *job)
 {
-	if (job->is_waiting)
-	{
+	bool was_waiting = job->is_waiting;
+
+	if (was_waiting)
 		dequeue(job);
-		return true;
-	}
-	if (!job->is_abandoned)
-		job->since = gateway_now();
 	job->is_abandoned = true;
-	return false;
+	job->since = gateway_now();
+	return was_waiting;
 }
 
 /* For "take_row": this is to be finished after the commit, and before "done". */

@@ -91,7 +91,7 @@ gateway_listen(const char *address)
 void
 gateway_announce(int fd, const char *protocol)
 {
-	struct sockaddr_storage address = {0};
+	struct sockaddr_in6 address = {0};
 	socklen_t length = sizeof(address);
 	char text[GATEWAY_ADDRESS_BYTES];
 

@@ -84,6 +84,18 @@ def catalog_locked(dbname):
         yield
 
 
+def create_roles(db):
+    """A login that may act as ann and bob, not eve.  All may alter catalog "lake"."""
+    suffix = uuid.uuid4().hex
+    login, ann, bob, eve = (f"{name}_{suffix}" for name in ("gw", "ann", "bob", "eve"))
+    db.execute(f"CREATE ROLE {ann}; CREATE ROLE {bob}; CREATE ROLE {eve}")
+    db.execute(f"CREATE ROLE {login} LOGIN NOINHERIT IN ROLE {ann}, {bob}")
+    db.execute("SELECT catalog.create_catalog('lake'), catalog.create_catalog('anns')")
+    db.execute("SELECT catalog.grant_privilege('all', 'catalog', 'lake', 'public')")
+    db.execute("SELECT catalog.set_owner('catalog', 'anns', %s)", (ann,))
+    return login, ann, bob, eve
+
+
 class Authority:
     """A certificate authority, whose files are in a folder of its own."""
 

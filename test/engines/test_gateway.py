@@ -7,10 +7,16 @@ import signal
 import socket
 import ssl
 import subprocess
-import uuid
 
 import pytest
-from gateway import Authority, Gateway, catalog_locked, wait_for_lock, wait_until
+from gateway import (
+    Authority,
+    Gateway,
+    catalog_locked,
+    create_roles,
+    wait_for_lock,
+    wait_until,
+)
 from hive_metastore import ttypes as hive
 from metastore import over_socket
 from thrift.protocol.TProtocol import TProtocolException
@@ -35,19 +41,6 @@ def run(*arguments):
 
 
 @pytest.fixture
-def roles(db):
-    """A login that may act as ann and bob, but not as eve.  All may alter "lake"."""
-    suffix = uuid.uuid4().hex
-    login, ann, bob, eve = (f"{name}_{suffix}" for name in ("gw", "ann", "bob", "eve"))
-    db.execute(f"CREATE ROLE {ann}; CREATE ROLE {bob}; CREATE ROLE {eve}")
-    db.execute(f"CREATE ROLE {login} LOGIN NOINHERIT IN ROLE {ann}, {bob}")
-    db.execute("SELECT catalog.create_catalog('lake'), catalog.create_catalog('anns')")
-    db.execute("SELECT catalog.grant_privilege('all', 'catalog', 'lake', 'public')")
-    db.execute("SELECT catalog.set_owner('catalog', 'anns', %s)", (ann,))
-    return login, ann, bob, eve
-
-
-@pytest.fixture
 def changes(query):
     return lambda: query(
         "SELECT actor, claimed_user FROM catalog.read_events(0)"
@@ -63,8 +56,8 @@ def test_help_and_version(query):
     assert run("--version").stdout == f"catalog-gateway {version}\n"
 
 
-def test_mistakes_stop_it_with_one_line(gateway, dbname, roles, tmp_path):
-    login, _, _, eve = roles
+def test_mistakes_stop_it_with_one_line(db, gateway, dbname, tmp_path):
+    login, _, _, eve = create_roles(db)
     good = ["--db", f"dbname={dbname}", *THRIFT, "--anonymous", "postgres"]
     junk = tmp_path / "junk"
     junk.write_text("no PEM")
@@ -112,8 +105,8 @@ def test_sigterm_lets_a_request_finish(gateway, dbname, query):
     assert query("SELECT catalog_name FROM catalog.catalogs") == [("last",)]
 
 
-def test_a_claim_is_recorded_and_grants_nothing(dbname, roles, changes):
-    login, ann, bob, _ = roles
+def test_a_claim_is_recorded_and_grants_nothing(db, dbname, changes):
+    login, ann, bob, _ = create_roles(db)
     options = (*THRIFT, "--anonymous", bob, "--pool", 1)
     with (
         Gateway(f"dbname={dbname} user={login}", *options) as gateway,
@@ -132,9 +125,9 @@ def test_a_claim_is_recorded_and_grants_nothing(dbname, roles, changes):
     assert changes() == [(bob, ann), (bob, None), (bob, ann), (bob, "zoë 🦆")]
 
 
-def test_a_listener_does_not_get_the_requests_identity(db, dbname, query, roles):
+def test_a_listener_does_not_get_the_requests_identity(db, dbname, query):
     """Not even one that the gateway's own login created."""
-    login, ann, _, _ = roles
+    login, ann, _, _ = create_roles(db)
     db.execute(f"""
         CREATE TABLE seen (actor text, claim text, sees_anns boolean);
         GRANT ALL ON seen TO PUBLIC;
@@ -161,8 +154,8 @@ def test_a_listener_does_not_get_the_requests_identity(db, dbname, query, roles)
     ) == [(login, None)]
 
 
-def test_certificates_name_roles(dbname, roles, changes, tmp_path):
-    login, ann, bob, eve = roles
+def test_certificates_name_roles(db, dbname, changes, tmp_path):
+    login, ann, bob, eve = create_roles(db)
     authority, impostor = Authority(tmp_path / "ours"), Authority(tmp_path / "other")
     options = (f"dbname={dbname} user={login}", *THRIFT, *authority.gateway_options())
 
@@ -265,3 +258,22 @@ def test_transaction_modes(conninfo, db, query):
                 create(client, "c")
             assert client.get_catalogs().names == ["a", "b", "hive"]
     assert query("TABLE seen") == [("read committed",)] * 2
+
+
+def test_file_work_is_done_before_the_reply(conninfo, db, readable_folder):
+    directory = readable_folder / "t" / "k=1"
+    directory.mkdir(parents=True)
+    for folder in (directory, directory.parent):
+        folder.chmod(0o777)
+    db.execute("SELECT catalog.create_storage('s', %s)", (str(readable_folder),))
+    db.execute(
+        "SELECT catalog.create_table('t', 'a int', 'k int', location => %s,"
+        " external => false), catalog.add_partition('t', 'k=1')",
+        (str(directory.parent),),
+    )
+    with (
+        Gateway(conninfo, *THRIFT, "--anonymous", "postgres") as gateway,
+        over_socket(gateway) as client,
+    ):
+        assert client.drop_partition("default", "t", ["1"], True)
+        assert not directory.exists()

@@ -185,6 +185,7 @@ typedef struct ThriftReader
 
 extern ThriftReader catalog_thrift_reader(Bytes input, ThriftAllocator allocate,
 										  char *(*to_text)(Bytes utf8));
+extern int64_t catalog_thrift_read_int(ByteReader *in, ThriftWire wire);
 extern bool catalog_thrift_read_message(ThriftReader *reader, ThriftMessage *message);
 extern bool catalog_thrift_read_value(ThriftReader *reader, const ThriftType *type,
 									  void *result);

@@ -24,6 +24,7 @@ const CatalogActionInfo catalog_actions[] = {
 	ACTION(DROP_TABLE, "drop_table", DROP, EXCLUSIVE, false),
 	ACTION(UNDROP_TABLE, "undrop_table", DROP, EXCLUSIVE, false),
 	ACTION(COMMIT_TABLE, "commit_table", UPDATE, ROW, true),
+	ACTION(INSERT_DATA, "insert_data", UPDATE, SHARE, true),
 	ACTION(ADD_PARTITIONS, "add_partitions", UPDATE, SHARE, true),
 	ACTION(ALTER_PARTITION, "alter_partition", UPDATE, SHARE, true),
 	ACTION(RENAME_PARTITION, "rename_partition", UPDATE, SHARE, true),

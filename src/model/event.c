@@ -24,6 +24,7 @@
 #include "model/access.h"
 #include "model/event.h"
 #include "model/lock.h"
+#include "model/partition_scan.h"
 
 /* Large payloads are fetched one by one, so this many take little memory. */
 #define EVENTS_PER_READ 1000
@@ -50,6 +51,30 @@ catalog_event_insert(const CatalogChange *change)
 		{"actor", catalog_arg_text(catalog_actor())},
 		{"payload", catalog_arg_jsonb(change->payload)},
 		{"claimed_user", catalog_arg_text(catalog_claimed_user())});
+}
+
+/*
+ * Records an engine's word that it has written files, in a partition if one is
+ * sought.  The table is open for CATALOG_INSERT_DATA.
+ */
+void
+catalog_note_insert(CatalogTable *table, CatalogPartition *sought, List *files,
+					bool replace)
+{
+	CatalogPartition *partition = sought ? catalog_partition_find(table, sought) : NULL;
+	CatalogJson *json = catalog_json_start();
+
+	if (sought != NULL && partition == NULL)
+		catalog_partition_report_missing(table, sought);
+	catalog_json_put_text(json, "partition",
+						  partition ? catalog_partition_name(table, partition) : NULL);
+	catalog_json_put_text(json, "location",
+						  partition ? catalog_partition_location(table, partition)
+									: catalog_table_own_descriptor(table)->location);
+	catalog_json_put_strings(json, "files", files);
+	catalog_json_put_bool(json, "replace", replace);
+	catalog_change_end(catalog_change_begin(CATALOG_INSERT_DATA, &table->object,
+											catalog_json_finish(json)));
 }
 
 /*
@@ -201,7 +226,7 @@ catalog_read_events(int64 after, int64 max_rows, CatalogEventVisitor visit, void
 			after = DatumGetInt64(row->values[row->next]);
 			if (catalog_event_is_visible(&subject))
 			{
-				visit(row, arg);
+				visit(row, subject.id, arg);
 				max_rows--;
 			}
 			MemoryContextReset(single);

@@ -6,11 +6,14 @@
 #define CATALOG_EVENT_H
 
 #include "model/change.h"
+#include "model/partition.h"
 
 /* Given the columns of read_events.  What it allocates is soon freed. */
-typedef void (*CatalogEventVisitor)(CatalogRow *event, void *arg);
+typedef void (*CatalogEventVisitor)(CatalogRow *event, int64 object_id, void *arg);
 
 extern void catalog_event_insert(const CatalogChange *change);
+extern void catalog_note_insert(CatalogTable *table, CatalogPartition *sought,
+								List *files, bool replace);
 extern bool catalog_event_is_visible(CatalogObject *subject);
 extern int64 catalog_publish_events(void);
 extern int64 catalog_last_event_id(void);

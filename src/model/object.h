@@ -67,6 +67,16 @@ pg_noreturn extern void catalog_report_duplicate(const CatalogObject *object);
 extern void catalog_claim_name(const CatalogObject *object,
 							   void (*write)(const CatalogObject *object));
 
+/* NULL if there is none, or it is not the caller's to see.  It may be a dropped table.
+ */
+static inline CatalogObject *
+catalog_get_id(CatalogKind kind, int64 id)
+{
+	CatalogObject *object = catalog_find_id(kind, id, CATALOG_SEE_STATEMENT);
+
+	return object && (object->privileges & CATALOG_SELECT) ? object : NULL;
+}
+
 /* Is the object the one with this id, or beneath it? */
 static inline bool
 catalog_object_within(const CatalogObject *object, int64 id)

@@ -12,7 +12,6 @@
 #include "api/hms/constraints.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "model/access.h"
 
 typedef struct Arguments
 {
@@ -184,14 +183,9 @@ catalog_hms_add_constraints(const HiveConstraints *constraints,
 static CatalogTable *
 visible_table(int64 id)
 {
-	CatalogTable *table =
-		(CatalogTable *) catalog_find_id(CATALOG_KIND_TABLE, id, CATALOG_SEE_STATEMENT);
+	CatalogTable *table = (CatalogTable *) catalog_get_id(CATALOG_KIND_TABLE, id);
 
-	return table != NULL && !table->is_dropped &&
-				   (catalog_privileges(catalog_acting_role(), &table->object) &
-					CATALOG_SELECT)
-			   ? table
-			   : NULL;
+	return table != NULL && !table->is_dropped ? table : NULL;
 }
 
 /* The parent's key on the referenced columns, or else what the engine called it. */

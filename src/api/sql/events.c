@@ -24,7 +24,7 @@ PG_FUNCTION_INFO_V1(catalog_sql_notify_listener);
 
 /* The payload is fetched now, since a trim may follow before the row is read. */
 static void
-return_event(CatalogRow *event, void *arg)
+return_event(CatalogRow *event, int64 object_id, void *arg)
 {
 	ReturnSetInfo *result = arg;
 	Datum *payload = &event->values[event->next + PAYLOAD_COLUMN];

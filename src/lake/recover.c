@@ -83,7 +83,7 @@ path_of(const Plan *plan, CatalogPartition *partition)
 }
 
 /*
- * A local listing leaves out symbolic links, which engines do follow.  Looking at the
+ * A local listing stops at symbolic links, which engines do follow.  Looking at the
  * path itself raises an error for one, rather than have its partition dropped.
  */
 static bool

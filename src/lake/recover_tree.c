@@ -87,11 +87,12 @@ visit_directory(const CatalogFile *file, void *arg)
 	CatalogPartitionName parts;
 	const char *problem;
 
-	if (!file->is_directory || catalog_path_is_hidden(file->name))
+	if (!(file->is_directory || file->is_link) || catalog_path_is_hidden(file->name))
 		return false;
 	catalog_progress_advance(&walk->progress, 1);
 
-	problem = read_path(walk->schema, file->name, &parts);
+	problem = file->is_link ? "it is a symbolic link"
+							: read_path(walk->schema, file->name, &parts);
 	if (problem != NULL || parts.count == walk->schema->count)
 	{
 		walk->leaves = add_leaf(walk, walk->leaves, file->name, problem);

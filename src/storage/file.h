@@ -30,6 +30,7 @@ typedef struct CatalogFile
 {
 	const char *name; /* relative to the directory that is being listed */
 	bool is_directory;
+	bool is_link; /* a symbolic one, which only a listing of directories gives */
 	int64 size;
 	TimestampTz modified_at;
 	TimestampTz renamed_at; /* or later; 0 where files cannot be renamed */

@@ -174,7 +174,8 @@ examine(const Walk *walk, int parent, const struct dirent *entry, CatalogFile *f
 	if (directories_only && entry->d_type != DT_UNKNOWN)
 	{
 		file->is_directory = entry->d_type == DT_DIR;
-		return file->is_directory;
+		file->is_link = entry->d_type == DT_LNK;
+		return file->is_directory || file->is_link;
 	}
 	if (fstatat(parent, entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
 	{
@@ -183,7 +184,9 @@ examine(const Walk *walk, int parent, const struct dirent *entry, CatalogFile *f
 		return false;
 	}
 	describe(file, &status);
-	return file->is_directory || (S_ISREG(status.st_mode) && !directories_only);
+	file->is_link = S_ISLNK(status.st_mode);
+	return file->is_directory ||
+		   (directories_only ? file->is_link : S_ISREG(status.st_mode));
 }
 
 static void

@@ -94,6 +94,7 @@ rename "$lake/away", "$lake/deep";
 symlink "$lake/deep/a=2", "$lake/deep/a=1";
 is(sqlstate($node, q{SELECT recover_partitions('deep', 'sync')}),
 	'42501', 'and a partition behind a symbolic link');
+is(recover('deep'), 'skipped||deep/a=1|it is a symbolic link', 'which adding reports');
 is(partitions('deep'), 'a=1/b=1 a=2/b=1 a=3/b=1', 'none of which drops anything');
 
 table('spread', 'd int', qw(d=1/f d=5/f));

@@ -43,6 +43,10 @@ def ratio_at_least(limit):
     return Target(f">= {limit}x", lambda result: result.ratio >= limit)
 
 
+def times_faster(factor):
+    return Target(f"<= 1/{factor}", lambda result: result.ratio * factor <= 1)
+
+
 def value_at_most(limit, unit):
     return Target(f"<= {limit} {unit.name}", lambda result: result.measured <= limit)
 
@@ -68,6 +72,13 @@ def require_equal(what, *values):
     """Stops the run, since a comparison of unequal work means nothing."""
     if len(set(values)) != 1:
         raise SystemExit(f"{what} differ: {values}")
+
+
+def memory_of(pid):
+    """The sizes in a process's status, in megabytes."""
+    status = Path(f"/proc/{pid}/status").read_text()
+    sizes = re.findall(r"^(\w+):\s+(\d+) kB", status, re.MULTILINE)
+    return {name: int(kilobytes) / 1024 for name, kilobytes in sizes}
 
 
 @dataclass(frozen=True)

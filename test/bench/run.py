@@ -27,12 +27,16 @@ def parse_arguments():
     return arguments
 
 
+def show_ratio(ratio):
+    return f"1/{1 / ratio:.1f}" if 0 < ratio < 0.25 else f"{ratio:.2f}x"
+
+
 def report(result):
     row = ROW.format(
         result.work,
         result.unit.show(result.measured),
         result.unit.show(result.floor),
-        f"{result.ratio:.2f}x",
+        show_ratio(result.ratio),
         result.target.text,
         "met" if result.met else "MISSED",
     )

@@ -9,6 +9,7 @@
 #include "utils/numeric.h"
 
 #include "base/compat.h"
+#include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
 
@@ -246,6 +247,23 @@ catalog_json_excerpt(JsonbValue *value)
 	Jsonb *jsonb = JsonbValueToJsonb(value);
 
 	return catalog_excerpt(JsonbToCString(NULL, &jsonb->root, (int) VARSIZE(jsonb)));
+}
+
+static void
+parse(void *datum)
+{
+	*(Datum *) datum = DirectFunctionCall1(jsonb_in, *(Datum *) datum);
+}
+
+/* NULL unless the text is a JSON object that jsonb can hold. */
+Jsonb *
+catalog_json_try_parse(const char *text)
+{
+	Datum datum = CStringGetDatum(text);
+
+	if (catalog_try(parse, &datum) != NULL || !JB_ROOT_IS_OBJECT(DatumGetJsonbP(datum)))
+		return NULL;
+	return DatumGetJsonbP(datum);
 }
 
 Jsonb *

@@ -51,6 +51,7 @@ extern List *catalog_json_strings(JsonbValue *array);
 extern char *catalog_json_scalar_text(const JsonbValue *value);
 extern const char *catalog_json_excerpt(JsonbValue *value);
 
+extern Jsonb *catalog_json_try_parse(const char *text);
 extern Jsonb *catalog_json_empty(void);
 extern bool catalog_json_equal(Jsonb *a, Jsonb *b);
 extern Jsonb *catalog_json_difference(Jsonb *before, Jsonb *after);

@@ -143,6 +143,13 @@ catalog_arg_id(int64 id)
 	return (CatalogArg){INT8OID, Int64GetDatum(id), id == 0};
 }
 
+/* A time of 0 is NULL. */
+static inline CatalogArg
+catalog_arg_known_time(TimestampTz time)
+{
+	return (CatalogArg){TIMESTAMPTZOID, TimestampTzGetDatum(time), time == 0};
+}
+
 #define catalog_arg_int8(value) catalog_arg(INT8OID, Int64GetDatum(value))
 #define catalog_arg_int4(value) catalog_arg(INT4OID, Int32GetDatum(value))
 #define catalog_arg_bool(value) catalog_arg(BOOLOID, BoolGetDatum(value))

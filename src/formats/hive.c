@@ -73,7 +73,7 @@ const ThriftType catalog_hive_storage = THRIFT_STRUCT_TYPE(
 	THRIFT_OPTIONAL(HiveStorage, 11, skew, &skew_type),
 	THRIFT_OPTIONAL(HiveStorage, 12, in_subdirectories, &catalog_thrift_optional_bool));
 
-static const ThriftType creation_type = THRIFT_STRUCT_TYPE(
+const ThriftType catalog_hive_creation = THRIFT_STRUCT_TYPE(
 	HiveCreation,
 	THRIFT_OPTIONAL(HiveCreation, 1, catalog, &catalog_thrift_text),
 	THRIFT_OPTIONAL(HiveCreation, 2, database, &catalog_thrift_text),
@@ -98,7 +98,7 @@ const ThriftType catalog_hive_table = THRIFT_STRUCT_TYPE(
 	THRIFT_OPTIONAL(HiveTable, 12, type, &catalog_thrift_text),
 	THRIFT_OPTIONAL(HiveTable, 14, temporary, &catalog_thrift_optional_bool),
 	THRIFT_OPTIONAL(HiveTable, 15, rewrite_enabled, &catalog_thrift_optional_bool),
-	THRIFT_OPTIONAL(HiveTable, 16, creation, &creation_type),
+	THRIFT_OPTIONAL(HiveTable, 16, creation, &catalog_hive_creation),
 	THRIFT_OPTIONAL(HiveTable, 17, catalog, &catalog_thrift_text),
 	THRIFT_OPTIONAL(HiveTable, 18, owner_type, &catalog_thrift_optional_i32),
 	THRIFT_OPTIONAL(HiveTable, 19, write_id, &catalog_thrift_optional_i64),

@@ -139,7 +139,7 @@ typedef struct HiveEnvironment
 } HiveEnvironment;
 
 extern const ThriftType catalog_hive_catalog, catalog_hive_database, catalog_hive_field,
-	catalog_hive_storage, catalog_hive_table, catalog_hive_partition,
-	catalog_hive_environment;
+	catalog_hive_storage, catalog_hive_creation, catalog_hive_table,
+	catalog_hive_partition, catalog_hive_environment;
 
 #endif /* CATALOG_HIVE_H */

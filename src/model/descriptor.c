@@ -92,13 +92,16 @@ catalog_find_column(List *columns, const char *name)
 List *
 catalog_column_list_read(int64 id, CatalogSight sight)
 {
-	CatalogRow *row =
-		catalog_query_row(sight,
-						  "SELECT names, types, nullable, comments"
-						  " FROM catalog_internal.column_lists WHERE id = $1",
-						  catalog_arg_id(id));
+	static const char *const columns[] = {"names", "types", "nullable", "comments",
+										  NULL};
+	static const CatalogLookup by_id = {"column_lists", "column_lists_pkey", "id",
+										F_INT8EQ, columns};
+	CatalogRow *row = id ? catalog_lookup_row(&by_id, Int64GetDatum(id), sight) : NULL;
 
-	return row ? catalog_next_columns(row) : NIL;
+	if (row == NULL)
+		return NIL;
+	(void) catalog_next_tid(row);
+	return catalog_next_columns(row);
 }
 
 int64
@@ -115,6 +118,24 @@ catalog_column_list_insert(int64 table_id, List *columns)
 	return id;
 }
 
+/* The id of an equal list, which is inserted if need be; 0 for no columns. */
+int64
+catalog_column_list_intern(int64 table_id, List *columns)
+{
+	CatalogColumnArrays arrays = catalog_column_arrays(columns);
+	CatalogRow *row;
+
+	if (columns == NIL)
+		return 0;
+	row = catalog_query_row(
+		CATALOG_SEE_CURRENT,
+		"SELECT id FROM catalog_internal.column_lists WHERE table_id = $1"
+		" AND (names, types, nullable, comments) = ($2, $3, $4, $5) LIMIT 1",
+		catalog_arg_id(table_id), arrays.names, arrays.types, arrays.nullable,
+		arrays.comments);
+	return row ? catalog_next_int8(row) : catalog_column_list_insert(table_id, columns);
+}
+
 /* Partitions that had the old columns get the new ones, with no work apiece. */
 int64
 catalog_column_list_replace(int64 table_id, int64 old_id, List *columns)
@@ -123,11 +144,27 @@ catalog_column_list_replace(int64 table_id, int64 old_id, List *columns)
 
 	catalog_query(
 		CATALOG_SEE_LATEST,
-		"WITH gone AS (DELETE FROM catalog_internal.column_lists WHERE id = $2)"
+		"WITH gone AS (DELETE FROM catalog_internal.column_lists WHERE id = $2"
+		"  AND NOT EXISTS (SELECT FROM catalog_internal.descriptors"
+		"   WHERE table_id = $1 AND engine_columns_id = $2))"
 		" UPDATE catalog_internal.descriptors SET columns_id = $3"
 		" WHERE table_id = $1 AND columns_id IS NOT DISTINCT FROM $2",
 		catalog_arg_id(table_id), catalog_arg_id(old_id), catalog_arg_id(id));
 	return id;
+}
+
+/* Gives the table and all of its partitions the columns of this descriptor. */
+void
+catalog_column_lists_reset(int64 table_id, const CatalogDescriptor *lists)
+{
+	catalog_query(
+		CATALOG_SEE_LATEST,
+		"WITH gone AS (DELETE FROM catalog_internal.column_lists WHERE table_id = $1"
+		"  AND id IS DISTINCT FROM $2 AND id IS DISTINCT FROM $3)"
+		" UPDATE catalog_internal.descriptors SET columns_id = $2, engine_columns_id = $3"
+		" WHERE table_id = $1",
+		catalog_arg_id(table_id), catalog_arg_id(lists->columns_id),
+		catalog_arg_id(lists->engine_columns_id));
 }
 
 static CatalogDescriptor *
@@ -139,14 +176,15 @@ read_descriptor(CatalogRow *row)
 	descriptor->columns_id = catalog_next_int8(row);
 	descriptor->location = catalog_next_text(row);
 	descriptor->storage = catalog_next_varlena(row);
+	descriptor->engine_columns_id = catalog_next_int8(row);
 	return descriptor;
 }
 
 CatalogDescriptor *
 catalog_descriptor_read(int64 id, CatalogSight sight)
 {
-	static const char *const columns[] = {"id", "columns_id", "location", "storage",
-										  NULL};
+	static const char *const columns[] = {"id",		 "columns_id",		  "location",
+										  "storage", "engine_columns_id", NULL};
 	static const CatalogLookup by_id = {"descriptors", "descriptors_pkey", "id",
 										F_INT8EQ, columns};
 	CatalogRow *row = catalog_lookup_row(&by_id, Int64GetDatum(id), sight);
@@ -159,14 +197,25 @@ catalog_descriptor_read(int64 id, CatalogSight sight)
 	return read_descriptor(row);
 }
 
+/* The columns as engines know them. */
+List *
+catalog_descriptor_engine_columns(const CatalogDescriptor *descriptor,
+								  CatalogSight sight)
+{
+	return catalog_column_list_read(descriptor->engine_columns_id
+										? descriptor->engine_columns_id
+										: descriptor->columns_id,
+									sight);
+}
+
 List *
 catalog_descriptors_of(int64 table_id, CatalogSight sight)
 {
-	List *rows = catalog_query(
-		sight,
-		"SELECT id, columns_id, location, storage FROM catalog_internal.descriptors"
-		" WHERE table_id = $1",
-		catalog_arg_id(table_id));
+	List *rows =
+		catalog_query(sight,
+					  "SELECT id, columns_id, location, storage, engine_columns_id"
+					  " FROM catalog_internal.descriptors WHERE table_id = $1",
+					  catalog_arg_id(table_id));
 	ListCell *cell;
 
 	foreach(cell, rows)
@@ -178,12 +227,13 @@ void
 catalog_descriptor_insert(int64 table_id, const CatalogDescriptor *descriptor)
 {
 	catalog_execute("INSERT INTO catalog_internal.descriptors"
-					" (id, table_id, columns_id, location, storage)"
-					" VALUES ($1, $2, $3, $4, $5)",
+					" (id, table_id, columns_id, location, storage, engine_columns_id)"
+					" VALUES ($1, $2, $3, $4, $5, $6)",
 					catalog_arg_id(descriptor->id), catalog_arg_id(table_id),
 					catalog_arg_id(descriptor->columns_id),
 					catalog_arg_text(descriptor->location),
-					catalog_arg_jsonb(descriptor->storage));
+					catalog_arg_jsonb(descriptor->storage),
+					catalog_arg_id(descriptor->engine_columns_id));
 }
 
 /*
@@ -197,9 +247,11 @@ catalog_descriptor_intern(int64 table_id, CatalogDescriptor *descriptor)
 		CATALOG_SEE_CURRENT,
 		"SELECT id FROM catalog_internal.descriptors"
 		" WHERE table_id = $1 AND columns_id IS NOT DISTINCT FROM $2"
-		"  AND location IS NOT DISTINCT FROM $3 AND storage = $4 LIMIT 1",
+		"  AND location IS NOT DISTINCT FROM $3 AND storage = $4"
+		"  AND engine_columns_id IS NOT DISTINCT FROM $5 LIMIT 1",
 		catalog_arg_id(table_id), catalog_arg_id(descriptor->columns_id),
-		catalog_arg_text(descriptor->location), catalog_arg_jsonb(descriptor->storage));
+		catalog_arg_text(descriptor->location), catalog_arg_jsonb(descriptor->storage),
+		catalog_arg_id(descriptor->engine_columns_id));
 
 	if (row != NULL)
 		descriptor->id = catalog_next_int8(row);

@@ -14,6 +14,7 @@ typedef struct CatalogDescriptor
 	int64 columns_id; /* 0 if the columns are unknown */
 	char *location;
 	Jsonb *storage;
+	int64 engine_columns_id; /* of the stand-ins that an engine stored, or 0 */
 } CatalogDescriptor;
 
 /* A list of CatalogColumn as it is stored: four parallel arrays. */
@@ -31,9 +32,13 @@ extern CatalogColumn *catalog_find_column(List *columns, const char *name);
 
 extern List *catalog_column_list_read(int64 id, CatalogSight sight);
 extern int64 catalog_column_list_insert(int64 table_id, List *columns);
+extern int64 catalog_column_list_intern(int64 table_id, List *columns);
 extern int64 catalog_column_list_replace(int64 table_id, int64 old_id, List *columns);
+extern void catalog_column_lists_reset(int64 table_id, const CatalogDescriptor *lists);
 
 extern CatalogDescriptor *catalog_descriptor_read(int64 id, CatalogSight sight);
+extern List *catalog_descriptor_engine_columns(const CatalogDescriptor *descriptor,
+											   CatalogSight sight);
 extern List *catalog_descriptors_of(int64 table_id, CatalogSight sight);
 extern void catalog_descriptor_insert(int64 table_id,
 									  const CatalogDescriptor *descriptor);

@@ -4,8 +4,11 @@
  */
 #include "postgres.h"
 
+#include "utils/fmgroids.h"
+
 #include "base/error.h"
 #include "base/json.h"
+#include "base/row.h"
 #include "base/settings.h"
 #include "base/text.h"
 #include "model/access.h"
@@ -15,33 +18,47 @@
 #include "types/location.h"
 #include "types/properties.h"
 
-#define SELECT_NAMESPACE                                                               \
-	"SELECT ctid, id, catalog_id, nullif(id, catalog_id), owner, catalog_name,"        \
-	"  database_name, NULL, full_name, location, comment, properties, is_implied"      \
-	" FROM catalog_internal.namespaces"
+static const char *const columns[] = {
+	"id",		  "catalog_id", "owner",   "catalog_name", "database_name",
+	"full_name",  "location",	"comment", "properties",   "engine_fields",
+	"created_at", "is_implied", NULL};
+
+static const CatalogLookup by_name = {"namespaces", "namespaces_name_key_key",
+									  "name_key", F_TEXTEQ, columns};
+static const CatalogLookup by_id = {"namespaces", "namespaces_pkey", "id", F_INT8EQ,
+									columns};
 
 CatalogObject *
 catalog_namespace_fetch(CatalogKind kind, const char *name_key, int64 id,
 						CatalogSight sight)
 {
 	CatalogNamespace *space;
+	CatalogObject *object;
 	CatalogRow *row;
 
 	if (name_key != NULL)
-		row = catalog_query_row(sight, SELECT_NAMESPACE " WHERE name_key = $1",
-								catalog_arg_text(name_key));
+		row = catalog_lookup_row(&by_name, CStringGetTextDatum(name_key), sight);
 	else
-		row = catalog_query_row(sight, SELECT_NAMESPACE " WHERE id = $1",
-								catalog_arg_id(id));
+		row = catalog_lookup_row(&by_id, Int64GetDatum(id), sight);
 	if (row == NULL)
 		return NULL;
 
 	space = palloc0(sizeof(CatalogNamespace));
-	catalog_object_read(&space->object, row);
-	space->object.kind = catalog_namespace_kind(space->object.name);
+	object = &space->object;
+	object->row = catalog_next_tid(row);
+	object->id = catalog_next_int8(row);
+	object->catalog_id = catalog_next_int8(row);
+	object->database_id = object->id == object->catalog_id ? 0 : object->id;
+	object->owner = catalog_next_oid(row);
+	object->name.catalog = catalog_next_text(row);
+	object->name.database = catalog_next_text(row);
+	object->full_name = catalog_next_text(row);
+	object->kind = catalog_namespace_kind(object->name);
 	space->options.location = catalog_next_text(row);
 	space->options.comment = catalog_next_text(row);
 	space->options.properties = catalog_next_varlena(row);
+	space->options.engine_fields = catalog_next_varlena(row);
+	space->options.created_at = catalog_next_int8(row);
 	space->is_implied = catalog_next_bool(row);
 	return &space->object;
 }
@@ -63,6 +80,8 @@ describe(CatalogNamespaceOptions options)
 	catalog_json_put_text(json, "location", options.location);
 	catalog_json_put_text(json, "comment", options.comment);
 	catalog_json_put_jsonb(json, "properties", options.properties);
+	if (options.engine_fields != NULL)
+		catalog_json_put_jsonb(json, "engine_fields", options.engine_fields);
 	return catalog_json_finish(json);
 }
 
@@ -79,17 +98,21 @@ apply_changes(CatalogName name, CatalogNamespaceOptions options,
 	options.comment = catalog_altered_text(options.comment, changes.comment);
 	options.properties =
 		catalog_properties_merge(options.properties, changes.properties);
+	if (changes.engine_fields != NULL && JB_ROOT_COUNT(changes.engine_fields) > 0)
+		options.engine_fields =
+			catalog_properties_merge(options.engine_fields, changes.engine_fields);
 	if (options.location != NULL)
 		catalog_location_check(options.location);
 	catalog_subject_end(&subject);
 	return options;
 }
 
-static char *
-default_database_location(const CatalogNamespace *catalog, const char *name)
+/* The catalog may be one that is yet to be created, and so a null pointer. */
+char *
+catalog_default_database_location(const CatalogNamespace *catalog, const char *name)
 {
-	const char *root =
-		catalog->options.location ? catalog->options.location : catalog_warehouse;
+	const char *root = catalog && catalog->options.location ? catalog->options.location
+															: catalog_warehouse;
 
 	return *root != '\0' ? catalog_location_for_name(root, name, ".db") : NULL;
 }
@@ -121,8 +144,9 @@ create(CatalogNamespace *space, const CatalogNamespace *catalog, char *name,
 			catalog_execute(
 				"INSERT INTO catalog_internal.namespaces (id, catalog_id, created_at,"
 				"  owner, is_implied, catalog_name, database_name, full_name, name_key,"
-				"  location, comment, properties)"
-				" VALUES ($1, $2, now(), $3, $4, $5, $6, $7, $8, $9, $10, $11)"
+				"  location, comment, properties, engine_fields)"
+				" VALUES ($1, $2, coalesce($13, now()), $3, $4, $5, $6, $7, $8, $9, $10,"
+				"  $11, $12)"
 				" ON CONFLICT (name_key) DO NOTHING RETURNING id",
 				catalog_arg_id(object->id), catalog_arg_id(object->catalog_id),
 				catalog_arg_oid(object->owner), catalog_arg_bool(space->is_implied),
@@ -132,7 +156,9 @@ create(CatalogNamespace *space, const CatalogNamespace *catalog, char *name,
 				catalog_arg_text(catalog_name_key(object->name)),
 				catalog_arg_text(space->options.location),
 				catalog_arg_text(space->options.comment),
-				catalog_arg_jsonb(space->options.properties)) != NIL;
+				catalog_arg_jsonb(space->options.properties),
+				catalog_arg_jsonb(space->options.engine_fields),
+				catalog_arg_known_time(space->options.created_at)) != NIL;
 		if (created)
 		{
 			catalog_privileges_changed();
@@ -148,7 +174,7 @@ bool
 catalog_create_namespace(CatalogName name, CatalogNamespaceOptions options,
 						 bool if_not_exists)
 {
-	CatalogNamespace space = {0};
+	CatalogNamespace space = {.options.created_at = options.created_at};
 	CatalogNamespace *catalog;
 
 	space.options = apply_changes(name, space.options, options);
@@ -158,7 +184,8 @@ catalog_create_namespace(CatalogName name, CatalogNamespaceOptions options,
 	catalog =
 		catalog_namespace_open(catalog_name_parent(name), CATALOG_CREATE_DATABASE);
 	if (space.options.location == NULL)
-		space.options.location = default_database_location(catalog, name.database);
+		space.options.location =
+			catalog_default_database_location(catalog, name.database);
 	return create(&space, catalog, name.database, if_not_exists);
 }
 
@@ -238,9 +265,10 @@ catalog_alter_namespace(CatalogNamespace *space, CatalogNamespaceOptions changes
 	change = catalog_change_begin(action, &space->object, difference);
 	catalog_execute(
 		"UPDATE catalog_internal.namespaces"
-		" SET location = $2, comment = $3, properties = $4 WHERE id = $1",
+		" SET location = $2, comment = $3, properties = $4, engine_fields = $5 WHERE id = $1",
 		catalog_arg_id(space->object.id), catalog_arg_text(options.location),
-		catalog_arg_text(options.comment), catalog_arg_jsonb(options.properties));
+		catalog_arg_text(options.comment), catalog_arg_jsonb(options.properties),
+		catalog_arg_jsonb(options.engine_fields));
 	catalog_change_end(change);
 }
 

@@ -13,6 +13,8 @@ typedef struct CatalogNamespaceOptions
 	char *location;
 	char *comment;
 	Jsonb *properties;
+	Jsonb *engine_fields;	/* changed as properties are */
+	TimestampTz created_at; /* cannot be altered; 0 for now */
 } CatalogNamespaceOptions;
 
 typedef struct CatalogNamespace
@@ -25,6 +27,8 @@ typedef struct CatalogNamespace
 extern CatalogObject *catalog_namespace_fetch(CatalogKind kind, const char *name_key,
 											  int64 id, CatalogSight sight);
 extern bool catalog_name_is_stock(CatalogName name);
+extern char *catalog_default_database_location(const CatalogNamespace *catalog,
+											   const char *name);
 extern CatalogNamespace *catalog_namespace_open(CatalogName name, CatalogAction action);
 extern CatalogNamespace *catalog_namespace_imply(CatalogName name,
 												 CatalogAction action);
@@ -40,6 +44,8 @@ extern void catalog_use(const char *name);
 /* namespace_contents.c */
 extern bool catalog_database_has_format(const CatalogNamespace *database,
 										const char *format);
+extern bool catalog_database_shows_name(const CatalogObject *database);
+extern List *catalog_known_databases(const char *catalog_name);
 extern List *catalog_readable_tables(CatalogName database_name);
 extern void catalog_rename_database(CatalogName name, CatalogName new_name);
 extern bool catalog_drop_namespace(CatalogName name, bool if_exists, bool cascade);

@@ -130,6 +130,7 @@ catalog_object_read(CatalogObject *object, CatalogRow *row)
 void
 catalog_object_place(CatalogObject *object, const CatalogObject *parent, char *name)
 {
+	catalog_name_check_part(name);
 	object->name = parent ? parent->name : (CatalogName){0};
 	object->catalog_id = parent ? parent->catalog_id : 0;
 	object->database_id = parent ? parent->database_id : 0;

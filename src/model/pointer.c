@@ -41,24 +41,31 @@ require_pointer(const CatalogTable *table)
 			 errhint("Only a table made by register_table() takes commits.")));
 }
 
+bool
+catalog_is_pointer_format(const char *format)
+{
+	for (size_t i = 0; i < lengthof(pointer_formats); i++)
+	{
+		if (catalog_same_name(format, pointer_formats[i]))
+			return true;
+	}
+	return false;
+}
+
 CatalogTableDefinition *
 catalog_pointer_definition(char *metadata_location, const char *format,
 						   Jsonb *properties)
 {
 	CatalogTableDefinition *definition = palloc0(sizeof(CatalogTableDefinition));
 
-	for (size_t i = 0; i < lengthof(pointer_formats); i++)
-	{
-		if (catalog_same_name(format, pointer_formats[i]))
-			definition->format = pstrdup(pointer_formats[i]);
-	}
-	if (definition->format == NULL)
+	if (!catalog_is_pointer_format(format))
 		ereport(ERROR,
 				(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				 errmsg("unknown table format \"%s\"", catalog_excerpt(format)),
 				 errhint("The formats are iceberg, delta, hudi, paimon and lance.")));
 	check_metadata_location(metadata_location);
 
+	definition->format = catalog_fold(format);
 	definition->type = CATALOG_EXTERNAL_TABLE;
 	definition->metadata_location = metadata_location;
 	definition->location = catalog_location_of_metadata(metadata_location);
@@ -112,7 +119,9 @@ catalog_pointer_write(const CatalogTable *table, const char *metadata_location,
 static void
 follow_pointer(CatalogTable *table, const char *metadata_location)
 {
-	char *old_location = catalog_location_of_metadata(table->metadata_location);
+	char *old_location = table->metadata_location
+							 ? catalog_location_of_metadata(table->metadata_location)
+							 : NULL;
 	char *new_location = catalog_location_of_metadata(metadata_location);
 	CatalogDescriptor *descriptor;
 
@@ -156,6 +165,11 @@ swap(CatalogCommit *commit, const char *operation)
 	change = catalog_change_begin(CATALOG_COMMIT_TABLE, &table->object,
 								  catalog_json_finish(payload));
 	catalog_pointer_write(table, commit->metadata_location, operation);
+	if (commit->mirror != NULL)
+	{
+		catalog_table_mirror(table, commit->mirror);
+		return change;
+	}
 	follow_pointer(table, commit->metadata_location);
 	if (properties != NULL)
 		catalog_execute(
@@ -164,7 +178,10 @@ swap(CatalogCommit *commit, const char *operation)
 	return change;
 }
 
-/* For a caller that has locked the table and compared the pointer itself. */
+/*
+ * For a caller that has locked the table and compared the pointer itself.  A Hive
+ * table that an engine has converted gets its first pointer this way.
+ */
 void
 catalog_pointer_move(CatalogTable *table, char *metadata_location)
 {

@@ -18,12 +18,16 @@ typedef struct CatalogCommit
 	char *metadata_location;
 	Jsonb *properties; /* changes, or NULL */
 
+	/* If set, the table's definition from now on, with those changes applied. */
+	const CatalogTableDefinition *mirror;
+
 	int64 version; /* the result */
 
 	/* Private to pointer.c. */
 	CatalogTable *table;
 } CatalogCommit;
 
+extern bool catalog_is_pointer_format(const char *format);
 extern CatalogTableDefinition *catalog_pointer_definition(char *metadata_location,
 														  const char *format,
 														  Jsonb *properties);

@@ -33,7 +33,7 @@ require_statistics_apply(const CatalogTable *table)
 				 errmsg("view \"%s\" has no statistics", table->object.full_name)));
 }
 
-/* The table's own counts, in the order of CatalogCounter. */
+/* The table's own counts, in the order of CatalogCounter: Hive's, or else Spark's. */
 void
 catalog_table_counts(CatalogTable *table, int64 *counts)
 {
@@ -41,8 +41,12 @@ catalog_table_counts(CatalogTable *table, int64 *counts)
 
 	for (int i = 0; i < CATALOG_BASIC_COUNTS; i++)
 	{
-		if (!catalog_parse_count(
-				catalog_json_get_text(properties, catalog_counter_properties[i]),
+		const char *key = catalog_counter_properties[i];
+
+		if (!catalog_parse_count(catalog_json_get_text(properties, key), &counts[i]) &&
+			!catalog_parse_count(
+				catalog_json_get_text(properties,
+									  psprintf("spark.sql.statistics.%s", key)),
 				&counts[i]))
 			counts[i] = CATALOG_UNKNOWN_COUNT;
 	}

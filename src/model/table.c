@@ -27,9 +27,11 @@ static const char *const table_columns[] = {"id",
 											"created_at",
 											"format",
 											"metadata_location",
+											"previous_metadata_location",
 											"comment",
 											"properties",
 											"queries",
+											"engine_fields",
 											"key_version",
 											"key_names",
 											"key_types",
@@ -62,8 +64,8 @@ catalog_table_type_name(CatalogTableType type)
 	return type_names[type];
 }
 
-static CatalogTableType
-type_from_name(const char *name)
+CatalogTableType
+catalog_table_type_from_name(const char *name)
 {
 	for (size_t type = 0; type < lengthof(type_names); type++)
 	{
@@ -93,15 +95,17 @@ catalog_table_fetch(CatalogKind kind, const char *name_key, int64 id,
 	catalog_object_read(&table->object, row);
 	table->is_dropped = !catalog_next_datum(row);
 	table->is_watched = catalog_next_bool(row);
-	table->type = type_from_name(catalog_next_text(row));
+	table->type = catalog_table_type_from_name(catalog_next_text(row));
 	table->version = catalog_next_int8(row);
 	table->descriptor_id = catalog_next_int8(row);
 	table->created_at = catalog_next_int8(row);
 	table->format = catalog_next_text(row);
 	table->metadata_location = catalog_next_text(row);
+	table->previous_metadata_location = catalog_next_text(row);
 	table->comment = catalog_next_datum(row);
 	table->properties = catalog_next_datum(row);
 	table->queries = catalog_next_datum(row);
+	table->engine_fields = catalog_next_datum(row);
 	if (catalog_next_int4(row) != CATALOG_KEY_VERSION)
 		ereport(ERROR,
 				(errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
@@ -218,6 +222,10 @@ catalog_table_definition(CatalogTable *table)
 	definition->properties = catalog_table_properties(table);
 	definition->metadata_location = table->metadata_location;
 	definition->queries = table->queries ? DatumGetJsonbP(table->queries) : NULL;
+	definition->engine_columns = catalog_column_list_read(
+		catalog_table_own_descriptor(table)->engine_columns_id, table->object.sight);
+	definition->engine_fields =
+		table->engine_fields ? DatumGetJsonbP(table->engine_fields) : NULL;
 	if (table->type == CATALOG_MATERIALIZED_VIEW)
 		definition->sources = catalog_view_sources(table);
 	foreach(cell, table->keys)

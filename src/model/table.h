@@ -32,17 +32,27 @@ typedef struct CatalogTable
 	TimestampTz created_at;
 	char *format;
 	char *metadata_location; /* NULL for a Hive table */
-	List *keys;				 /* of CatalogColumn */
+	char *previous_metadata_location;
+	List *keys; /* of CatalogColumn */
 
 	/* Private to table.c. */
 	MemoryContext context;
 	Datum comment;
 	Datum properties;
 	Datum queries;
+	Datum engine_fields;
 	CatalogKeySchema *key_schema;
 	CatalogDescriptor *descriptor;
 	HTAB *other_descriptors;
 } CatalogTable;
+
+/* Which of a table's existing partitions get its new columns. */
+typedef enum CatalogColumnReach
+{
+	CATALOG_REACH_ALIKE, /* those that had its old ones */
+	CATALOG_REACH_NONE,
+	CATALOG_REACH_ALL
+} CatalogColumnReach;
 
 /* All that creating a table sets, and that altering it can change. */
 typedef struct CatalogTableDefinition
@@ -59,6 +69,13 @@ typedef struct CatalogTableDefinition
 	char *previous_metadata_location; /* of a table that is registered */
 	Jsonb *queries;					  /* of a view, by dialect */
 	List *sources;					  /* of a materialized view: CatalogObject, by id */
+
+	/* What an engine stored and must get back; NIL and NULL if none did. */
+	List *engine_columns; /* stand-ins for the real columns */
+	Jsonb *engine_fields;
+
+	TimestampTz created_at;	  /* of a new table; 0 for now */
+	CatalogColumnReach reach; /* of a change */
 
 	/* Set if the change renames a column, so that references can follow it. */
 	const char *renamed_from;
@@ -80,6 +97,7 @@ typedef struct CatalogTableOptions
 extern CatalogObject *catalog_table_fetch(CatalogKind kind, const char *name_key,
 										  int64 id, CatalogSight sight);
 extern const char *catalog_table_type_name(CatalogTableType type);
+extern CatalogTableType catalog_table_type_from_name(const char *name);
 extern Jsonb *catalog_table_properties(CatalogTable *table);
 extern CatalogKeySchema *catalog_table_key_schema(CatalogTable *table);
 extern CatalogFilter *catalog_table_filter(CatalogTable *table, const char *source);
@@ -97,10 +115,13 @@ extern bool catalog_table_create(const CatalogNamespace *database, char *name,
 								 bool if_not_exists);
 extern bool catalog_table_redefine(CatalogTable *table,
 								   const CatalogTableDefinition *definition);
+extern void catalog_table_mirror(CatalogTable *table,
+								 const CatalogTableDefinition *definition);
 extern void catalog_table_check_properties(const CatalogTable *table, Jsonb *before,
 										   Jsonb *after);
 
 /* table_alter.c */
+extern void catalog_check_distinct_columns(const char *table_name, List *columns);
 extern CatalogColumn *catalog_definition_column(
 	const char *table_name, const CatalogTableDefinition *definition, const char *name);
 extern Jsonb *catalog_altered_storage(const char *table_name, List *columns,

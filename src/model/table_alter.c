@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "model/table.h"
+#include "model/engine.h"
 #include "types/file_format.h"
 #include "types/location.h"
 #include "types/properties.h"
@@ -20,8 +20,8 @@ compare_names(const ListCell *a, const ListCell *b)
 	return strcmp(lfirst(a), lfirst(b));
 }
 
-static void
-check_distinct_names(const char *table_name, List *columns)
+void
+catalog_check_distinct_columns(const char *table_name, List *columns)
 {
 	List *names = NIL;
 	ListCell *cell;
@@ -132,8 +132,8 @@ catalog_create_table(CatalogName name, CatalogTableDefinition *definition,
 	ListCell *cell;
 
 	require_columns(table_name, definition->columns);
-	check_distinct_names(table_name,
-						 list_concat_copy(definition->columns, definition->keys));
+	catalog_check_distinct_columns(
+		table_name, list_concat_copy(definition->columns, definition->keys));
 	foreach(cell, definition->keys)
 		check_key_type(table_name, lfirst(cell));
 
@@ -167,6 +167,7 @@ open_hive_table(CatalogName name)
 	CatalogTable *table = catalog_table_open(name, CATALOG_ALTER_TABLE, false);
 
 	catalog_table_require_hive(table);
+	catalog_require_own_schema(table);
 	return table;
 }
 
@@ -191,8 +192,8 @@ catalog_add_columns(CatalogName name, List *columns)
 			keys = lappend(keys, lfirst(cell));
 	}
 	definition->columns = list_concat(definition->columns, columns);
-	check_distinct_names(table->object.full_name,
-						 list_concat(keys, definition->columns));
+	catalog_check_distinct_columns(table->object.full_name,
+								   list_concat(keys, definition->columns));
 	(void) catalog_table_redefine(table, definition);
 }
 
@@ -338,8 +339,8 @@ catalog_replace_columns(CatalogName name, List *columns)
 	ListCell *cell;
 
 	require_columns(table->object.full_name, columns);
-	check_distinct_names(table->object.full_name,
-						 list_concat_copy(columns, definition->keys));
+	catalog_check_distinct_columns(table->object.full_name,
+								   list_concat_copy(columns, definition->keys));
 	foreach(cell, definition->columns)
 	{
 		CatalogColumn *old = lfirst(cell);

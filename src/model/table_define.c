@@ -45,9 +45,15 @@ put_columns(CatalogJson *json, const char *key, List *columns)
 	catalog_json_end_array(json);
 }
 
+static bool
+is_engines(const CatalogTableDefinition *definition)
+{
+	return definition->engine_fields != NULL || definition->engine_columns != NIL;
+}
+
 /* The definition as events and history give it. */
 static Jsonb *
-describe(const CatalogTableDefinition *definition)
+describe(const CatalogTableDefinition *definition, bool with_engines_part)
 {
 	CatalogJson *json = catalog_json_start();
 
@@ -61,6 +67,11 @@ describe(const CatalogTableDefinition *definition)
 	catalog_json_put_jsonb(json, "storage", definition->storage);
 	catalog_json_put_text(json, "comment", definition->comment);
 	catalog_json_put_jsonb(json, "properties", definition->properties);
+	if (with_engines_part)
+	{
+		put_columns(json, "engine_columns", definition->engine_columns);
+		catalog_json_put_jsonb(json, "engine_fields", definition->engine_fields);
+	}
 	if (catalog_is_view(definition->type))
 		catalog_json_put_jsonb(json, "queries", definition->queries);
 	if (definition->type == CATALOG_MATERIALIZED_VIEW)
@@ -74,6 +85,16 @@ describe(const CatalogTableDefinition *definition)
 		catalog_json_end_array(json);
 	}
 	return catalog_json_finish(json);
+}
+
+/* As catalog_json_difference() gives it. */
+static Jsonb *
+compare(const CatalogTableDefinition *before, const CatalogTableDefinition *after)
+{
+	bool with_engines_part = is_engines(before) || is_engines(after);
+
+	return catalog_json_difference(describe(before, with_engines_part),
+								   describe(after, with_engines_part));
 }
 
 static void
@@ -133,9 +154,9 @@ insert_row(const CatalogObject *table, const CatalogTableDefinition *definition,
 			   "  descriptor_id, version, created_at, owner, key_version, catalog_name,"
 			   "  database_name, table_name, full_name, name_key, table_type, format,"
 			   "  metadata_location, previous_metadata_location, key_names, key_types,"
-			   "  key_nullable, key_comments, comment, properties, queries)"
-			   " VALUES ($1, $2, $3, $4, 1, now(), $5, $6, $7, $8, $9, $10, $11, $12, $13,"
-			   "  $14, $15, $16, $17, $18, $19, $20, $21, $22)"
+			   "  key_nullable, key_comments, comment, properties, queries, engine_fields)"
+			   " VALUES ($1, $2, $3, $4, 1, coalesce($24, now()), $5, $6, $7, $8, $9, $10,"
+			   "  $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23)"
 			   " ON CONFLICT (name_key) DO NOTHING RETURNING id",
 			   catalog_arg_id(table->id), catalog_arg_id(table->catalog_id),
 			   catalog_arg_id(table->database_id), catalog_arg_id(descriptor_id),
@@ -151,7 +172,9 @@ insert_row(const CatalogObject *table, const CatalogTableDefinition *definition,
 			   keys.types, keys.nullable, keys.comments,
 			   catalog_arg_text(definition->comment),
 			   catalog_arg_jsonb(definition->properties),
-			   catalog_arg_jsonb(definition->queries)) != NIL;
+			   catalog_arg_jsonb(definition->queries),
+			   catalog_arg_jsonb(definition->engine_fields),
+			   catalog_arg_known_time(definition->created_at)) != NIL;
 }
 
 static bool
@@ -169,7 +192,8 @@ create(const CatalogNamespace *database, const CatalogObject *table,
 		definition->location = default_location(database, table);
 
 	catalog_work_require_none_at(definition->location);
-	change = catalog_change_begin(CATALOG_CREATE_TABLE, table, describe(definition));
+	change = catalog_change_begin(CATALOG_CREATE_TABLE, table,
+								  describe(definition, is_engines(definition)));
 	if (!insert_row(table, definition, descriptor.id))
 		return false;
 
@@ -177,13 +201,16 @@ create(const CatalogNamespace *database, const CatalogObject *table,
 	if (by_default && catalog_location_in_use(definition->location))
 	{
 		definition->location = default_location(database, table);
-		change->payload = describe(definition);
+		change->payload = describe(definition, is_engines(definition));
 	}
 
 	descriptor.location = definition->location;
 	if (definition->columns != NIL)
 		descriptor.columns_id =
 			catalog_column_list_insert(table->id, definition->columns);
+	if (definition->engine_columns != NIL)
+		descriptor.engine_columns_id =
+			catalog_column_list_insert(table->id, definition->engine_columns);
 	catalog_descriptor_insert(table->id, &descriptor);
 	if (definition->sources != NIL)
 		catalog_view_write_sources(table->id, definition->sources);
@@ -249,26 +276,50 @@ rename_column_in_descriptors(const CatalogTable *table, int64 columns_id,
 	}
 }
 
+/* Returns false if the table's descriptor must stay as it is, for its partitions. */
+static bool
+update_columns(CatalogTable *table, const CatalogTableDefinition *definition,
+			   CatalogDescriptor *descriptor)
+{
+	int64 id = table->object.id;
+	bool is_alone = !catalog_table_has_partitions(table);
+
+	if (definition->reach == CATALOG_REACH_ALIKE && !is_alone)
+	{
+		descriptor->columns_id = catalog_column_list_replace(id, descriptor->columns_id,
+															 definition->columns);
+		return true;
+	}
+	descriptor->columns_id = catalog_column_list_intern(id, definition->columns);
+	descriptor->engine_columns_id =
+		catalog_column_list_intern(id, definition->engine_columns);
+	if (definition->reach == CATALOG_REACH_NONE && !is_alone)
+		return false;
+	catalog_column_lists_reset(id, descriptor);
+	return true;
+}
+
 /*
- * New columns apply to the existing partitions; a new location or storage does
- * not, since their files stay as they are.  Returns the table's descriptor.
+ * A new location or storage does not apply to the existing partitions, since their
+ * files stay as they are.  Returns the table's descriptor.
  */
 static int64
 update_descriptor(CatalogTable *table, const CatalogTableDefinition *definition,
 				  Jsonb *changed)
 {
 	CatalogDescriptor descriptor = *catalog_table_own_descriptor(table);
+	bool is_stored = true;
 
-	if (catalog_json_get(changed, "columns") != NULL)
-		descriptor.columns_id = catalog_column_list_replace(
-			table->object.id, descriptor.columns_id, definition->columns);
+	if (catalog_json_get(changed, "columns") != NULL ||
+		catalog_json_get(changed, "engine_columns") != NULL)
+		is_stored = update_columns(table, definition, &descriptor);
 	if (definition->renamed_from != NULL)
 	{
 		rename_column_in_descriptors(table, descriptor.columns_id, definition);
 		descriptor = *catalog_descriptor_read(descriptor.id, CATALOG_SEE_CURRENT);
 	}
 
-	if (catalog_same_text(descriptor.location, definition->location) &&
+	if (is_stored && catalog_same_text(descriptor.location, definition->location) &&
 		catalog_json_equal(descriptor.storage, definition->storage))
 		return descriptor.id;
 
@@ -281,6 +332,33 @@ update_descriptor(CatalogTable *table, const CatalogTableDefinition *definition,
 	return descriptor.id;
 }
 
+static void
+store(CatalogTable *table, const CatalogTableDefinition *old,
+	  const CatalogTableDefinition *definition, Jsonb *changed)
+{
+	CatalogColumnArrays keys = catalog_column_arrays(definition->keys);
+	int64 descriptor_id;
+
+	catalog_dependents_follow_columns(table, old, definition);
+	catalog_note_redefinition(table, old, definition);
+	descriptor_id = update_descriptor(table, definition, changed);
+	if (table->keys != NIL)
+		catalog_rekey_partitions(table, catalog_key_schema(definition->keys));
+	catalog_execute(
+		"UPDATE catalog_internal.tables"
+		" SET descriptor_id = $2, table_type = $3, format = $4, key_names = $5,"
+		"  key_types = $6, key_nullable = $7, key_comments = $8, comment = $9,"
+		"  properties = $10, queries = $11, engine_fields = $12"
+		" WHERE id = $1",
+		catalog_arg_id(table->object.id), catalog_arg_id(descriptor_id),
+		catalog_arg_text(catalog_table_type_name(definition->type)),
+		catalog_arg_text(definition->format), keys.names, keys.types, keys.nullable,
+		keys.comments, catalog_arg_text(definition->comment),
+		catalog_arg_jsonb(definition->properties),
+		catalog_arg_jsonb(definition->queries),
+		catalog_arg_jsonb(definition->engine_fields));
+}
+
 /*
  * The table must have been opened for CATALOG_ALTER_TABLE.  Leaves the pointer,
  * and returns whether anything changed.
@@ -289,11 +367,9 @@ bool
 catalog_table_redefine(CatalogTable *table, const CatalogTableDefinition *definition)
 {
 	CatalogTableDefinition *old = catalog_table_definition(table);
-	Jsonb *difference = catalog_json_difference(describe(old), describe(definition));
+	Jsonb *difference = compare(old, definition);
 	Jsonb *changed = catalog_json_get_jsonb(difference, "after");
-	CatalogColumnArrays keys = catalog_column_arrays(definition->keys);
 	CatalogChange *change;
-	int64 descriptor_id;
 
 	if (difference == NULL)
 		return false;
@@ -306,24 +382,27 @@ catalog_table_redefine(CatalogTable *table, const CatalogTableDefinition *defini
 
 	catalog_work_require_none_at(catalog_json_get_text(changed, "location"));
 	change = catalog_change_begin(CATALOG_ALTER_TABLE, &table->object, difference);
-	catalog_dependents_follow_columns(table, old, definition);
-	catalog_note_redefinition(table, old, definition);
-	descriptor_id = update_descriptor(table, definition, changed);
-	if (table->keys != NIL)
-		catalog_rekey_partitions(table, catalog_key_schema(definition->keys));
-	catalog_execute(
-		"UPDATE catalog_internal.tables"
-		" SET descriptor_id = $2, table_type = $3, format = $4, key_names = $5,"
-		"  key_types = $6, key_nullable = $7, key_comments = $8, comment = $9,"
-		"  properties = $10, queries = $11"
-		" WHERE id = $1",
-		catalog_arg_id(table->object.id), catalog_arg_id(descriptor_id),
-		catalog_arg_text(catalog_table_type_name(definition->type)),
-		catalog_arg_text(definition->format), keys.names, keys.types, keys.nullable,
-		keys.comments, catalog_arg_text(definition->comment),
-		catalog_arg_jsonb(definition->properties),
-		catalog_arg_jsonb(definition->queries));
+	store(table, old, definition, changed);
 	catalog_history_note_change(table, CATALOG_ALTER_TABLE, difference);
 	catalog_change_end(change);
 	return true;
+}
+
+/*
+ * Stores what an engine copies from a table's metadata with each commit.  It is part
+ * of that commit, so the caller has checked the properties and records the event.
+ */
+void
+catalog_table_mirror(CatalogTable *table, const CatalogTableDefinition *definition)
+{
+	CatalogTableDefinition *old = catalog_table_definition(table);
+	Jsonb *changed = catalog_json_get_jsonb(compare(old, definition), "after");
+
+	if (changed == NULL)
+		return;
+	if (definition->type != old->type)
+		catalog_require(&table->object, CATALOG_DROP);
+	check_limits(&table->object, definition);
+	catalog_work_require_none_at(catalog_json_get_text(changed, "location"));
+	store(table, old, definition, changed);
 }

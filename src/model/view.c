@@ -9,6 +9,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "model/engine.h"
 #include "model/view.h"
 #include "types/file_format.h"
 #include "types/properties.h"
@@ -133,6 +134,13 @@ catalog_alter_view(CatalogName name, CatalogViewOptions options)
 	require_type(view, catalog_is_view(view->type), "view");
 	require_type(view, view->metadata_location == NULL,
 				 "view with its query in the catalog");
+	if (options.columns != NULL ||
+		(options.query != NULL &&
+		 catalog_json_get(definition->queries,
+						  catalog_fold(options.dialect ? options.dialect
+													   : CATALOG_DEFAULT_DIALECT)) !=
+			 NULL))
+		catalog_view_forget_engine(definition);
 	catalog_view_apply(view->object.full_name, definition, options);
 	if (options.sources != NIL)
 	{

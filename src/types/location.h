@@ -19,4 +19,12 @@ extern char *catalog_location_common(const char *a, const char *b);
 extern char *catalog_location_rebase(const char *location, const char *old_prefix,
 									 const char *new_prefix);
 
+/* False if either is a null pointer. */
+static inline bool
+catalog_location_same(const char *a, const char *b)
+{
+	return a != NULL && b != NULL && catalog_location_within(a, b) &&
+		   catalog_location_within(b, a);
+}
+
 #endif /* CATALOG_LOCATION_H */

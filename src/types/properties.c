@@ -91,3 +91,31 @@ catalog_properties_one(const char *key, const char *value)
 	catalog_json_put_text(json, key, value);
 	return catalog_json_finish(json);
 }
+
+/* The changes that make one object of another.  Either may be a null pointer. */
+Jsonb *
+catalog_properties_difference(Jsonb *before, Jsonb *after)
+{
+	CatalogJson *json = catalog_json_start();
+	List *members = before ? catalog_json_members(&before->root) : NIL;
+	ListCell *cell;
+
+	foreach(cell, members)
+	{
+		char *key = ((CatalogJsonMember *) lfirst(cell))->key;
+
+		if (catalog_json_get(after, key) == NULL)
+			catalog_json_put(json, key, NULL);
+	}
+
+	members = after ? catalog_json_members(&after->root) : NIL;
+	foreach(cell, members)
+	{
+		CatalogJsonMember *member = lfirst(cell);
+
+		if (!catalog_same_text(catalog_json_get_text(before, member->key),
+							   catalog_json_scalar_text(&member->value)))
+			catalog_json_put(json, member->key, &member->value);
+	}
+	return catalog_json_finish(json);
+}

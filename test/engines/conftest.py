@@ -12,6 +12,7 @@ import psycopg
 import pytest
 from clients import open_iceberg
 from gateway import Gateway
+from metastore import over_socket
 from psycopg.types.json import Jsonb
 from pyspark.sql import SparkSession
 from s3 import Bucket, run_s3_server
@@ -184,6 +185,13 @@ def gateway_spark_session(spark, engine_ports, engine_root):
 def gateway_spark(gateway_spark_session, engine_gateway):
     """Spark, with this test's catalog as its metastore."""
     return gateway_spark_session
+
+
+@pytest.fixture
+def metastore(engine_warehouse, gateway):
+    """A Thrift client of a gateway, which finishes each call's file work."""
+    with over_socket(gateway) as client:
+        yield client
 
 
 def pytest_unconfigure(config):

@@ -10,13 +10,11 @@
 
 #include "api/ddl/parser.h"
 #include "model/constraint.h"
+#include "model/engine.h"
 #include "model/partition.h"
 
 #define CATALOG_DDL_DATABASE "database|schema|namespace"
 #define CATALOG_DDL_PROPERTIES "tblproperties|dbproperties|properties"
-
-/* Where Spark records the provider that follows USING. */
-#define CATALOG_PROVIDER_PROPERTY "spark.sql.sources.provider"
 
 #define CATALOG_NEEDS_ENGINE "It needs a query engine, such as Spark or Trino."
 

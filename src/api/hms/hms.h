@@ -107,6 +107,7 @@ extern void catalog_hms_read(ThriftReader *reader, const ThriftMember *members,
 extern CatalogName catalog_hms_split_name(CatalogName given);
 extern CatalogName catalog_hms_name(CatalogName given, CatalogDepth depth);
 extern int32 catalog_hms_time(TimestampTz time);
+extern TimestampTz catalog_hms_timestamp(int64 seconds);
 extern List *catalog_hms_texts(ThriftList list);
 extern ThriftList catalog_hms_text_list(List *texts);
 extern char *catalog_hms_lookup(ThriftMap map, const char *key);
@@ -116,5 +117,8 @@ extern void catalog_hms_put_text(CatalogJson *json, const char *key, const char 
 extern void catalog_hms_put_number(CatalogJson *json, const char *key,
 								   ThriftOptional number);
 extern ThriftOptional catalog_hms_get_number(Jsonb *object, const char *key);
+extern void catalog_hms_put_owner(CatalogJson *json, const char *owner,
+								  ThriftOptional type);
+extern char *catalog_hms_get_owner(Jsonb *object, Oid role, ThriftOptional *type);
 
 #endif /* CATALOG_HMS_H */

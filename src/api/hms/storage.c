@@ -279,7 +279,7 @@ HiveStorage *
 catalog_hms_storage(CatalogTable *table, const CatalogDescriptor *descriptor)
 {
 	return catalog_hms_storage_of(
-		catalog_column_list_read(descriptor->columns_id, table->object.sight),
+		catalog_descriptor_engine_columns(descriptor, table->object.sight),
 		descriptor->location, descriptor->storage);
 }
 
@@ -294,13 +294,14 @@ catalog_hms_descriptor(CatalogTable *table, const HiveStorage *storage,
 {
 	CatalogDescriptor descriptor = *base;
 	bool same_columns = catalog_hms_same_fields(
-		storage->columns, catalog_hms_fields(catalog_column_list_read(
-							  base->columns_id, CATALOG_SEE_CURRENT)));
+		storage->columns, catalog_hms_fields(catalog_descriptor_engine_columns(
+							  base, CATALOG_SEE_CURRENT)));
 
 	descriptor.storage = catalog_hms_layout(storage, base->storage);
 	if (!same_columns)
 	{
-		descriptor.columns_id = catalog_column_list_insert(
+		descriptor.engine_columns_id = 0;
+		descriptor.columns_id = catalog_column_list_intern(
 			table->object.id, catalog_hms_columns(storage->columns));
 	}
 	if (!same_columns || descriptor.storage != base->storage)

@@ -11,6 +11,7 @@
 #include "base/json.h"
 #include "base/settings.h"
 #include "base/text.h"
+#include "types/role.h"
 
 static void *
 allocate(size_t size)
@@ -112,6 +113,13 @@ catalog_hms_time(TimestampTz time)
 	return (int32) timestamptz_to_time_t(time);
 }
 
+/* Its 0 means unknown, as does ours. */
+TimestampTz
+catalog_hms_timestamp(int64 seconds)
+{
+	return seconds != 0 ? time_t_to_timestamptz(seconds) : 0;
+}
+
 List *
 catalog_hms_texts(ThriftList list)
 {
@@ -200,4 +208,24 @@ catalog_hms_get_number(Jsonb *object, const char *key)
 		return THRIFT_SOME(value->val.boolean);
 	digits = value ? catalog_json_scalar_text(value) : NULL;
 	return digits ? THRIFT_SOME(strtoll(digits, NULL, 10)) : (ThriftOptional){0};
+}
+
+/* Hive's owner is only text to us.  An empty one stands for none. */
+void
+catalog_hms_put_owner(CatalogJson *json, const char *owner, ThriftOptional type)
+{
+	catalog_json_put_text(json, "owner", owner ? owner : "");
+	catalog_hms_put_number(json, "owner_type", type);
+}
+
+/* Where no engine has stored one, it is the role that owns the object. */
+char *
+catalog_hms_get_owner(Jsonb *object, Oid role, ThriftOptional *type)
+{
+	char *owner = catalog_json_get_text(object, "owner");
+
+	*type = catalog_hms_get_number(object, "owner_type");
+	if (!type->is_set && !catalog_same_text(owner, ""))
+		*type = THRIFT_SOME(HIVE_USER);
+	return owner ? catalog_altered_text(NULL, owner) : catalog_role_name(role);
 }

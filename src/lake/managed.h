@@ -1,0 +1,14 @@
+/*
+ * managed.h
+ *		What engines count on a metastore to do with a table's directory.
+ */
+#ifndef CATALOG_MANAGED_H
+#define CATALOG_MANAGED_H
+
+#include "model/table.h"
+
+extern void catalog_require_manageable(const char *table_name, const char *location);
+extern void catalog_require_purgeable(CatalogTable *table);
+extern bool catalog_directory_measure(const char *location, int64 *files, int64 *bytes);
+
+#endif /* CATALOG_MANAGED_H */

@@ -17,8 +17,8 @@
 #define ANY_CASE_PREFIX "(?i)"
 
 /* The wildcards are ".*" and ".", and nothing escapes them. */
-static void
-translate_pattern(CatalogPredicate *like)
+void
+catalog_translate_hive_pattern(CatalogPredicate *like)
 {
 	const char *p = like->literals->text;
 	StringInfoData pattern;
@@ -107,7 +107,7 @@ translate_test(CatalogPredicate *test, const CatalogKeyCodec *codec, bool negate
 	bool holds = false;
 
 	if (test->kind == CATALOG_PREDICATE_LIKE)
-		translate_pattern(test);
+		catalog_translate_hive_pattern(test);
 	if (codec == &catalog_date_codec)
 		remove_times(test);
 

@@ -70,5 +70,6 @@ extern CatalogPredicate *catalog_filter_parse(const char *source);
 
 /* Parses Hive's.  Its patterns and literals stay as written; see filter_hive.c. */
 extern CatalogPredicate *catalog_filter_parse_hive(const char *source);
+extern void catalog_translate_hive_pattern(CatalogPredicate *like);
 
 #endif /* CATALOG_FILTER_TREE_H */

@@ -308,8 +308,9 @@ typedef struct TableFilter
 	int64 limit; /* negative for none */
 } TableFilter;
 
+/* Of Hive's dialect only the patterns apply: a parameter that is absent is NULL. */
 static void
-collect_fields(const CatalogPredicate *predicate, List **fields)
+collect_fields(CatalogPredicate *predicate, List **fields)
 {
 	const char *name = predicate->key;
 	CatalogColumn *field;
@@ -317,6 +318,8 @@ collect_fields(const CatalogPredicate *predicate, List **fields)
 	check_stack_depth();
 	for (int i = 0; i < list_length(predicate->args); i++)
 		collect_fields(list_nth(predicate->args, i), fields);
+	if (predicate->kind == CATALOG_PREDICATE_LIKE)
+		catalog_translate_hive_pattern(predicate);
 	if (name == NULL || catalog_find_column(*fields, name) != NULL)
 		return;
 
@@ -355,14 +358,9 @@ reply_if_matching(HmsCall *call, HiveTable *table, void *arg)
 	if (call->count == filter->limit)
 		return false;
 
-	/* An empty value compares like NULL, where the default partition would not. */
 	for (int i = 0; i < list_length(filter->fields); i++)
-	{
-		char *value =
+		values[i] =
 			field_value(table, ((CatalogColumn *) list_nth(filter->fields, i))->name);
-
-		values[i] = value ? value : "";
-	}
 	initStringInfo(&key);
 	(void) catalog_key_encode(filter->schema, values, &key);
 	if (catalog_filter_matches(filter->filter, (CatalogKey){key.data, key.len}))
@@ -375,6 +373,7 @@ get_names_by_filter(HmsCall *call, void *arguments)
 {
 	Arguments *args = arguments;
 	TableFilter filter = {.limit = thrift_value_or(args->limit, -1)};
+	CatalogPredicate *predicate;
 
 	require_database(database_of(args));
 	if (*args->filter == '\0')
@@ -382,9 +381,10 @@ get_names_by_filter(HmsCall *call, void *arguments)
 		get_tables(call, arguments);
 		return;
 	}
-	collect_fields(catalog_filter_parse_hive(args->filter), &filter.fields);
+	predicate = catalog_filter_parse_hive(args->filter);
+	collect_fields(predicate, &filter.fields);
 	filter.schema = catalog_key_schema(filter.fields);
-	filter.filter = catalog_filter_compile_hive(args->filter, filter.schema);
+	filter.filter = catalog_filter_bind(predicate, filter.schema);
 	visit_tables(call, database_of(args), matching_names(args), reply_if_matching,
 				 &filter);
 }

@@ -544,6 +544,24 @@ CREATE TABLE catalog_internal.history (
 -- Tells a replayed commit from a lost race without reading the whole history.
 CREATE INDEX ON catalog_internal.history (swap_hash);
 
+-- The text of a table's metadata file; of no use once the pointer has moved on.
+CREATE TABLE catalog_internal.metadata_copies (
+    table_id        bigint PRIMARY KEY,
+    is_outlined     boolean NOT NULL,       -- the table's columns were set from it
+    metadata_location text NOT NULL,
+    document        text NOT NULL
+) WITH (fillfactor = 50);
+ALTER TABLE catalog_internal.metadata_copies ALTER document SET STORAGE MAIN;
+
+-- What requests with an idempotency key were answered.  The hashes are SHA-256.
+CREATE TABLE catalog_internal.kept_replies (
+    created_at      timestamptz NOT NULL,
+    status          integer NOT NULL,
+    key_hash        bytea PRIMARY KEY,      -- of the role's name and its key
+    request_hash    bytea NOT NULL,
+    body            text
+);
+
 -- Writers leave event_id at 0; events are numbered once they have committed.
 CREATE TABLE catalog_internal.events (
     event_id        bigint NOT NULL,
@@ -771,6 +789,8 @@ DO $$
 BEGIN
     ALTER TABLE catalog_internal.events ALTER payload SET COMPRESSION lz4;
     ALTER TABLE catalog_internal.dropped_partitions ALTER partitions SET COMPRESSION lz4;
+    ALTER TABLE catalog_internal.metadata_copies ALTER document SET COMPRESSION lz4;
+    ALTER TABLE catalog_internal.kept_replies ALTER body SET COMPRESSION lz4;
 EXCEPTION WHEN feature_not_supported THEN
     NULL;
 END
@@ -785,6 +805,8 @@ SELECT pg_extension_config_dump('catalog_internal.descriptors', '');
 SELECT pg_extension_config_dump('catalog_internal.partitions', '');
 SELECT pg_extension_config_dump('catalog_internal.dropped_partitions', '');
 SELECT pg_extension_config_dump('catalog_internal.history', '');
+SELECT pg_extension_config_dump('catalog_internal.metadata_copies', '');
+SELECT pg_extension_config_dump('catalog_internal.kept_replies', '');
 SELECT pg_extension_config_dump('catalog_internal.events', '');
 SELECT pg_extension_config_dump('catalog_internal.event_order', '');
 SELECT pg_extension_config_dump('catalog_internal.event_horizon', '');
@@ -2195,3 +2217,11 @@ CREATE FUNCTION catalog.serve_thrift(request bytea, role text, claimed_user text
 RETURNS SETOF bytea
 AS 'MODULE_PATHNAME', 'catalog_sql_serve_thrift' LANGUAGE c ROWS 2;
 COMMENT ON FUNCTION catalog.serve_thrift IS 'answer one call of the Hive Metastore''s protocol; for catalog-gateway';
+
+-- Iceberg's REST protocol
+
+CREATE FUNCTION catalog.serve_rest(
+    method text, target text, request_headers text[], request_body bytea, role text, token text,
+    OUT status integer, OUT headers text[], OUT body bytea, OUT file_work bigint[])
+AS 'MODULE_PATHNAME', 'catalog_sql_serve_rest' LANGUAGE c;
+COMMENT ON FUNCTION catalog.serve_rest IS 'answer one request of Iceberg''s REST protocol; for catalog-gateway';

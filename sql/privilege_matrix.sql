@@ -240,6 +240,7 @@ INSERT INTO entries VALUES
 	('check_lock', '1', 'administrator'),
 	('release_lock', '1', 'administrator'),
 
+	('serve_rest', $$'GET', '/v1/config', NULL, NULL, current_user, NULL$$, 'nothing'),
 	('serve_thrift', $$'\x80010001000000016d0000000000', current_user$$, 'nothing'),
 
 	('show_create_table', $$'d.t'$$, 'select table d.t'),

@@ -23,11 +23,10 @@ is_gzipped(Bytes contents)
 	return contents.length >= 2 && contents.data[0] == 0x1F && contents.data[1] == 0x8B;
 }
 
-static Jsonb *
-parse_document(const char *file, Bytes contents)
+/* The file's text, in the server's encoding.  It may not be JSON. */
+char *
+catalog_iceberg_metadata_text(const char *file, Bytes contents)
 {
-	MemoryContext context = CurrentMemoryContext;
-	Datum document;
 	char *source;
 
 	if (is_gzipped(contents))
@@ -43,7 +42,15 @@ parse_document(const char *file, Bytes contents)
 						 true))
 		catalog_iceberg_corrupt(file, "not UTF-8 text");
 	source = pnstrdup((const char *) contents.data, contents.length);
-	source = pg_any_to_server(source, (int) contents.length, PG_UTF8);
+	return pg_any_to_server(source, (int) contents.length, PG_UTF8);
+}
+
+static Jsonb *
+parse_document(const char *file, Bytes contents)
+{
+	char *source = catalog_iceberg_metadata_text(file, contents);
+	MemoryContext context = CurrentMemoryContext;
+	Datum document;
 
 	PG_TRY();
 	{

@@ -85,6 +85,7 @@ typedef struct CatalogIcebergMetadata
 } CatalogIcebergMetadata;
 
 /* iceberg_metadata.c */
+extern char *catalog_iceberg_metadata_text(const char *file, Bytes contents);
 extern CatalogIcebergMetadata *catalog_iceberg_parse_metadata(const char *file,
 															  Bytes contents);
 extern List *catalog_iceberg_snapshots(const CatalogIcebergMetadata *metadata);

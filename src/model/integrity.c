@@ -104,6 +104,7 @@ static const Check checks[] = {
 	{"orphaned_rows", ORPHANS("column_statistics")},
 	{"orphaned_rows", ORPHANS("constraints")},
 	{"orphaned_rows", ORPHANS("cached_tables")},
+	{"orphaned_rows", ORPHANS("metadata_copies")},
 	{"orphaned_rows", ORPHANS("listings")},
 	{"orphaned_rows", ORPHANS("write_ids")},
 	{"orphaned_rows", ORPHANS("write_sets")},

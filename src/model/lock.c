@@ -28,6 +28,7 @@
 
 /* pg_advisory_lock() uses 1 and 2 in this field of the tag. */
 #define TURNSTILE_CLASS 0xCA7A
+#define REQUEST_CLASS 0xCA7F
 
 /*
  * One who holds a row must not queue at its turnstile behind one who waits for
@@ -120,6 +121,17 @@ catalog_lock_publisher(bool wait)
 
 	SET_LOCKTAG_ADVISORY(tag, MyDatabaseId, 0, 0, TURNSTILE_CLASS);
 	return LockAcquire(&tag, ExclusiveLock, false, !wait) != LOCKACQUIRE_NOT_AVAIL;
+}
+
+/* Keeps out, until commit, other requests that have the same idempotency key. */
+void
+catalog_lock_request(uint64 hash)
+{
+	LOCKTAG tag;
+
+	SET_LOCKTAG_ADVISORY(tag, MyDatabaseId, (uint32) (hash >> 32), (uint32) hash,
+						 REQUEST_CLASS);
+	(void) LockAcquire(&tag, ExclusiveLock, false, false);
 }
 
 /* For a transaction whose snapshot is too old for what it wants to do. */

@@ -15,6 +15,7 @@
 #include "model/event.h"
 #include "model/file_work.h"
 #include "model/grant.h"
+#include "model/kept_reply.h"
 #include "model/listener.h"
 #include "model/lock_queue.h"
 #include "model/maintenance.h"
@@ -57,6 +58,7 @@ remove_expired_table(void)
 		" l AS (DELETE FROM catalog_internal.listings WHERE table_id = $1),"
 		" w AS (DELETE FROM catalog_internal.write_ids WHERE table_id = $1),"
 		" ws AS (DELETE FROM catalog_internal.write_sets WHERE table_id = $1),"
+		" mc AS (DELETE FROM catalog_internal.metadata_copies WHERE table_id = $1),"
 		" dt AS (DELETE FROM catalog_internal.dropped_tables WHERE table_id = $1)"
 		" DELETE FROM catalog_internal.tables WHERE id = $1",
 		catalog_arg_id(id));
@@ -153,6 +155,7 @@ static const MaintenanceStep steps[] = {remove_expired_table,
 										trim_events,
 										remove_dead_grants,
 										catalog_tokens_forget_dead,
+										catalog_replies_forget_old,
 										catalog_work_forget_old};
 
 /* Calls "checkpoint" after each step.  The memory context must outlast that. */

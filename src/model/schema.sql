@@ -156,6 +156,24 @@ CREATE TABLE catalog_internal.history (
 -- Tells a replayed commit from a lost race without reading the whole history.
 CREATE INDEX ON catalog_internal.history (swap_hash);
 
+-- The text of a table's metadata file; of no use once the pointer has moved on.
+CREATE TABLE catalog_internal.metadata_copies (
+    table_id        bigint PRIMARY KEY,
+    is_outlined     boolean NOT NULL,       -- the table's columns were set from it
+    metadata_location text NOT NULL,
+    document        text NOT NULL
+) WITH (fillfactor = 50);
+ALTER TABLE catalog_internal.metadata_copies ALTER document SET STORAGE MAIN;
+
+-- What requests with an idempotency key were answered.  The hashes are SHA-256.
+CREATE TABLE catalog_internal.kept_replies (
+    created_at      timestamptz NOT NULL,
+    status          integer NOT NULL,
+    key_hash        bytea PRIMARY KEY,      -- of the role's name and its key
+    request_hash    bytea NOT NULL,
+    body            text
+);
+
 -- Writers leave event_id at 0; events are numbered once they have committed.
 CREATE TABLE catalog_internal.events (
     event_id        bigint NOT NULL,
@@ -383,6 +401,8 @@ DO $$
 BEGIN
     ALTER TABLE catalog_internal.events ALTER payload SET COMPRESSION lz4;
     ALTER TABLE catalog_internal.dropped_partitions ALTER partitions SET COMPRESSION lz4;
+    ALTER TABLE catalog_internal.metadata_copies ALTER document SET COMPRESSION lz4;
+    ALTER TABLE catalog_internal.kept_replies ALTER body SET COMPRESSION lz4;
 EXCEPTION WHEN feature_not_supported THEN
     NULL;
 END
@@ -397,6 +417,8 @@ SELECT pg_extension_config_dump('catalog_internal.descriptors', '');
 SELECT pg_extension_config_dump('catalog_internal.partitions', '');
 SELECT pg_extension_config_dump('catalog_internal.dropped_partitions', '');
 SELECT pg_extension_config_dump('catalog_internal.history', '');
+SELECT pg_extension_config_dump('catalog_internal.metadata_copies', '');
+SELECT pg_extension_config_dump('catalog_internal.kept_replies', '');
 SELECT pg_extension_config_dump('catalog_internal.events', '');
 SELECT pg_extension_config_dump('catalog_internal.event_order', '');
 SELECT pg_extension_config_dump('catalog_internal.event_horizon', '');

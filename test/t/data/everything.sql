@@ -89,6 +89,13 @@ SELECT create_storage('files', :'lake'), alter_storage('files', writable => fals
 SELECT create_table('sales.cached', 'c int', 'k int', location => :'lake');
 SELECT add_partition('sales.cached', 'k=1', properties => '{"numFiles": 1, "by": "etl"}');
 SELECT cache_table('sales.cached');
+
+-- So does a copy of Iceberg metadata, which comes with a reply that is kept.
+\set view '{"view-uuid": "u", "format-version": 1, "location": "s3://lake/copied", "schemas": [{"schema-id": 0, "fields": []}], "current-version-id": 1, "versions": [{"version-id": 1, "schema-id": 0}]}'
+\set written `echo :'view' >:'lake'/copied.json`
+SELECT status FROM serve_rest('POST', '/v1/namespaces/sales/register-view', '{idempotency-key, once}',
+    convert_to(json_build_object('name', 'copied', 'metadata-location', :'lake' || '/copied.json')::text, 'UTF8'),
+    current_user, NULL);
 \set removed `rm -r :'lake'`
 
 -- A storage root; read-only, as it will be in any copy.

@@ -28,7 +28,7 @@ def test_create_commit_and_load(rest, query):
 
 
 def test_pyiceberg(rest, gateway):
-    catalog = RestCatalog("rest", uri=gateway.rest_uri)
+    catalog = RestCatalog("rest", uri=gateway.rest_uri, auth={"type": "noop"})
     table = catalog.create_table("ns.clicks", CLICKS)
     table.append(clicks(1, 2))
     assert ids_in(catalog.load_table("ns.clicks")) == [1, 2]

@@ -53,6 +53,7 @@ extern const ThriftType catalog_hive_constraints;
 /* clang-format off */
 
 /* Rows for the six lists, as fields from this id on, of a HiveConstraints in "owner". */
+/* NOLINTBEGIN(bugprone-macro-parentheses): "lists" is the path to a member */
 #define HIVE_CONSTRAINT_LIST(owner, id, lists, kind) \
 	THRIFT_OPTIONAL(owner, id, lists[kind], &catalog_hive_constraint_lists[kind])
 #define HIVE_CONSTRAINT_LISTS(owner, id, lists) \
@@ -62,6 +63,7 @@ extern const ThriftType catalog_hive_constraints;
 	HIVE_CONSTRAINT_LIST(owner, (id) + 3, lists, HIVE_NOT_NULL), \
 	HIVE_CONSTRAINT_LIST(owner, (id) + 4, lists, HIVE_DEFAULT), \
 	HIVE_CONSTRAINT_LIST(owner, (id) + 5, lists, HIVE_CHECK)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* clang-format on */
 

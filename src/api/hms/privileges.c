@@ -184,8 +184,8 @@ expand(int privileges, HiveGrant model)
 /* clang-format off */
 #define SELECT_GRANTS(condition) \
 	"SELECT grantee, string_agg(privilege, ','), is_grantable, min(granted_at), grantor," \
-	TYPE_OF("grantor") "," TYPE_OF("grantee") ", object_type, catalog_name," \
-	" database_name, object_name FROM catalog.privileges" \
+	TYPE_OF("grantor") "," TYPE_OF("grantee") ", object_type, lower(catalog_name)," \
+	" lower(database_name), lower(object_name) FROM catalog.privileges" \
 	" WHERE (grantee = $1) IS NOT FALSE AND " condition \
 	" GROUP BY full_name, object_type, catalog_name, database_name, object_name, grantee," \
 	"  grantor, is_grantable ORDER BY full_name, grantee, grantor, is_grantable"
@@ -227,14 +227,6 @@ find_grants(const HiveObject *object, const char *principal)
 		catalog_arg_text(name.database ? catalog_fold(name.database) : NULL));
 }
 
-static char *
-next_name(CatalogRow *row)
-{
-	char *name = catalog_next_text(row);
-
-	return name ? catalog_fold(name) : NULL;
-}
-
 static void
 reply_grants(HmsCall *call, CatalogRow *row, ThriftOptional principal_type)
 {
@@ -251,9 +243,9 @@ reply_grants(HmsCall *call, CatalogRow *row, ThriftOptional principal_type)
 	item.principal_type =
 		(int32) thrift_value_or(principal_type, catalog_next_int4(row));
 	kind = catalog_kind_from_noun(catalog_next_text(row));
-	object.catalog = next_name(row);
-	object.database = next_name(row);
-	object.name = next_name(row);
+	object.catalog = catalog_next_text(row);
+	object.database = catalog_next_text(row);
+	object.name = catalog_next_text(row);
 	for (size_t i = 0; i < lengthof(kinds); i++)
 	{
 		if (kinds[i].kind == kind)

@@ -22,7 +22,6 @@ typedef struct Arguments
 	HiveStatistics *level;
 	ThriftList levels; /* of HiveStatistics */
 	bool merge;
-	bool of_table;
 } Arguments;
 
 typedef struct Aggregate
@@ -254,46 +253,21 @@ get_aggregate(HmsCall *call, void *arguments)
 	catalog_hms_reply(call, &result);
 }
 
-static bool
-drop_one(const Arguments *args, char *partition, char *column)
-{
-	return catalog_drop_statistics((CatalogStatisticsTarget){
-		.name = catalog_hms_name(args->name, CATALOG_DEPTH_OBJECT),
-		.partition = partition,
-		.column_name = column,
-		.engine = engine_or_default(args->engine),
-		.spare_partitions = args->of_table});
-}
-
 /* Without a column, those of every column go. */
 static void
 delete_statistics(HmsCall *call, void *arguments)
 {
 	Arguments *args = arguments;
 
-	args->of_table = args->partition == NULL;
-	if (!drop_one(args, args->partition, args->column))
+	if (!catalog_drop_statistics((CatalogStatisticsTarget){
+			.name = catalog_hms_name(args->name, CATALOG_DEPTH_OBJECT),
+			.partition = args->partition,
+			.column_name = args->column,
+			.engine = engine_or_default(args->engine),
+			.spare_partitions = args->partition == NULL}))
 		catalog_hms_throw(call, HMS_NO_SUCH_OBJECT,
 						  psprintf("table \"%s\" has no such statistics",
 								   get_table(args)->object.full_name));
-	catalog_hms_reply(call, &(bool){true});
-}
-
-/* An empty list stands for all. */
-static void
-delete_many_statistics(HmsCall *call, void *arguments)
-{
-	Arguments *args = arguments;
-	char **partitions = args->partitions.items;
-	char **columns = args->columns.items;
-	int partition_count = args->of_table ? 0 : args->partitions.count;
-
-	for (int p = 0; p < Max(partition_count, 1); p++)
-	{
-		for (int c = 0; c < Max(args->columns.count, 1); c++)
-			(void) drop_one(args, partition_count > 0 ? partitions[p] : NULL,
-							args->columns.count > 0 ? columns[c] : NULL);
-	}
 	catalog_hms_reply(call, &(bool){true});
 }
 
@@ -352,11 +326,6 @@ static const HmsMethod methods[] = {
 	 &catalog_thrift_bool, DELETE_THROWS},
 	{"delete_partition_column_statistics", delete_statistics,
 	 THRIFT_MEMBERS(TABLE, TEXT(3, partition), MAYBE(4, column, text), MAYBE(5, engine, text)),
-	 &catalog_thrift_bool, DELETE_THROWS},
-	{"delete_column_statistics_req", delete_many_statistics,
-	 HMS_REQUEST(MAYBE(1, name.catalog, text), TEXT(2, name.database), TEXT(3, name.object),
-				 MAYBE(4, partitions, texts), MAYBE(5, columns, texts),
-				 MAYBE(6, engine, text), MAYBE(7, of_table, bool)),
 	 &catalog_thrift_bool, DELETE_THROWS},
 	{0}
 };

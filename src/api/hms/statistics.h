@@ -15,8 +15,8 @@ typedef struct HmsColumnSet HmsColumnSet;
 /* statistics_value.c */
 extern HmsColumnSet *catalog_hms_column_set(CatalogTable *table);
 extern CatalogColumnStatistics *catalog_hms_model_statistics(
-	HmsColumnSet *columns, const HiveColumnStatistics *given);
-extern ThriftList catalog_hms_hive_statistics(HmsColumnSet *columns, List *stored,
+	HmsColumnSet *set, const HiveColumnStatistics *given);
+extern ThriftList catalog_hms_hive_statistics(HmsColumnSet *set, List *stored,
 											  const char *engine,
 											  const ThriftList *names);
 

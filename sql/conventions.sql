@@ -60,6 +60,9 @@ SELECT create_catalog('spare'), create_database('spare_db'), create_database('de
 SELECT create_storage('files', :'lake'), create_table('cached', 'a int', 'k int', location => :'lake' || '/t'),
 	   add_partition('cached', 'k=1'), cache_table('cached'), add_partition('cached', 'k=3') \gset
 SELECT open_txn(), open_txn(), allocate_write_id('t', 2), abort_txn(2), request_lock('table', 't') \gset
+SELECT create_resource_plan('live'), activate_resource_plan('live'), create_resource_plan('r'),
+	   create_resource_plan('spare'), create_pool('r', 'p', 1, 1), create_pool_mapping('r', 'user', 'u'),
+	   create_pool_trigger('r', 't', 'a > 1', 'kill') \gset
 CREATE ROLE regress_grantee;
 SELECT grant_privilege('select', 'table', 't', 'regress_grantee'),
 	   create_listener('l', 'catalog.notify_listener', 'before', '{undrop_table}'),
@@ -138,6 +141,20 @@ INSERT INTO calls VALUES
 	('create_storage', '{s2,/regress_lake}', NULL),
 	('alter_storage', '{s}', 'writable => false'),
 	('drop_storage', '{s}', NULL),
+	('create_resource_plan', '{new}', NULL),
+	('alter_resource_plan', '{r}', $$comment => 'x'$$),
+	('rename_resource_plan', '{r,new}', NULL),
+	('drop_resource_plan', '{r}', NULL),
+	('activate_resource_plan', '{spare}', NULL),
+	('deactivate_resource_plan', '{live}', NULL),
+	('create_pool', '{r,q,1,1}', NULL),
+	('alter_pool', '{r,p}', 'share => 0.5'),
+	('drop_pool', '{r,p}', NULL),
+	('create_pool_mapping', '{r,user,v}', NULL),
+	('drop_pool_mapping', '{r,user,u}', NULL),
+	('create_pool_trigger', '{r,s,a>1,kill}', NULL),
+	('alter_pool_trigger', '{r,t}', 'unmanaged => true'),
+	('drop_pool_trigger', '{r,t}', NULL),
 	('create_type', '{z,int}', NULL),
 	('alter_type', '{y}', $$comment => 'x'$$),
 	('drop_type', '{y}', NULL),

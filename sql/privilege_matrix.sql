@@ -197,6 +197,28 @@ INSERT INTO entries VALUES
 	('crawl', $$'@parquet@', 'empty'$$,
 		'select database empty, create database empty, select storage files'),
 
+	('resource_plans', NULL, 'select resource_plan r'),
+	('resource_pools', NULL, 'select resource_plan r'),
+	('pool_mappings', NULL, 'select resource_plan r'),
+	('pool_triggers', NULL, 'select resource_plan r'),
+	('validate_resource_plan', $$'r'$$, 'select resource_plan r'),
+	('describe', $$'r', 'resource_plan'$$, 'select resource_plan r'),
+	('alter_resource_plan', $$'r', comment => 'x'$$, 'alter resource_plan r'),
+	('rename_resource_plan', $$'r', 'new'$$, 'drop resource_plan r'),
+	('drop_resource_plan', $$'r'$$, 'drop resource_plan r'),
+	('create_pool', $$'r', 'q', 1, 1$$, 'alter resource_plan r'),
+	('alter_pool', $$'r', 'p', 0.5$$, 'alter resource_plan r'),
+	('drop_pool', $$'r', 'p'$$, 'alter resource_plan r'),
+	('create_pool_mapping', $$'r', 'user', 'v'$$, 'alter resource_plan r'),
+	('drop_pool_mapping', $$'r', 'user', 'u'$$, 'alter resource_plan r'),
+	('create_pool_trigger', $$'r', 's', 'a > 1', 'kill'$$, 'alter resource_plan r'),
+	('alter_pool_trigger', $$'r', 't', 'a > 2'$$, 'alter resource_plan r'),
+	('drop_pool_trigger', $$'r', 't'$$, 'alter resource_plan r'),
+	('create_resource_plan', $$'new'$$, 'administrator'),
+	('activate_resource_plan', $$'spare'$$, 'administrator'),
+	('deactivate_resource_plan', $$'live'$$, 'administrator'),
+	('resolve_pool', $$'u'$$, 'select resource_plan live'),
+
 	('storages', NULL, 'select storage s'),
 	('create_storage', $$'new', '/regress_lake'$$, 'administrator'),
 	('alter_storage', $$'s', writable => false$$, 'administrator'),
@@ -311,6 +333,9 @@ CREATE PROCEDURE create_fixture() LANGUAGE sql AS $$
 	SELECT create_function('d.f', 'a.B'), create_procedure('d.p', 'BEGIN END'),
 		   create_type('d.y', 'int'), create_connector('c', 'mysql', 'jdbc:mysql:c');
 	SELECT create_storage('s', '/regress_lake');
+	SELECT create_resource_plan(name) FROM unnest('{r,live,spare}'::text[]) name;
+	SELECT activate_resource_plan('live'), create_pool('r', 'p', 1, 1),
+		   create_pool_mapping('r', 'user', 'u'), create_pool_trigger('r', 't', 'a > 1', 'kill');
 	SELECT create_table('d.stored', 'a int', location => '/regress_lake/stored', external => false),
 		   create_table('d.purged', 'a int', location => '/regress_lake/purged', external => false),
 		   drop_table('d.purged', purge => true);
@@ -416,20 +441,23 @@ SELECT name FROM public_objects FULL JOIN entries USING (name) WHERE kind IS NUL
 --
 -- What a role may not see looks absent: it gets the very answers that it got before
 -- the fixture existed.  One role has no privilege; the other owns a database.
+-- Only resolve_pool() tells that there is an active plan which it may not use.
 --
 CREATE TABLE on_nothing AS SELECT statement, a.* FROM statements, attempt(statement, 'regress_tester') a;
 
 SELECT create_database('next_door'), set_owner('database', 'next_door', 'regress_neighbour'),
 	   publish_events();
 CREATE TABLE next_door AS SELECT statement, a.* FROM statements, attempt(statement, 'regress_neighbour') a
-WHERE name <> 'last_event_id' AND needs <> 'anything';
+WHERE name NOT IN ('last_event_id', 'resolve_pool') AND needs <> 'anything';
 
 CALL create_fixture();
-SELECT statement, a.* FROM statements, attempt(statement, 'regress_tester') a EXCEPT TABLE on_nothing;
+SELECT statement, a.* FROM statements, attempt(statement, 'regress_tester') a
+WHERE name <> 'resolve_pool' EXCEPT TABLE on_nothing;
 
 -- The first role saw no row, changed nothing, and met no error but these.
 SELECT statement FROM statements JOIN on_nothing USING (statement)
-WHERE changed OR (effect AND needs <> 'nothing') OR state NOT IN ('3F000', '42P01', '42704', '42501');
+WHERE changed OR (effect AND needs <> 'nothing' AND result <> '{()}')
+   OR state NOT IN ('3F000', '42P01', '42704', '42501');
 
 --
 -- A function in a WHERE clause is shown no hidden row, however cheap it claims to be.
@@ -478,6 +506,7 @@ FROM statements, string_to_table(needs, ', ') lacking,
 	 attempt(statement, 'regress_tester', array_remove(string_to_array(needs, ', '), lacking) || ARRAY(
 		SELECT format('%s %s %s', privilege, kind, full_name)
 		FROM (SELECT 'catalog', full_name FROM catalogs
+			  UNION ALL SELECT 'resource_plan', full_name FROM resource_plans
 			  UNION ALL SELECT 'storage', full_name FROM storages) tops (kind, full_name),
 			 unnest('{select,update,alter,drop,create,own}'::text[]) privilege
 		WHERE CASE privilege WHEN 'own' THEN lacking = 'administrator'

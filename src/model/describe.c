@@ -22,7 +22,7 @@
 #define DETAILS(view, condition)                                                       \
 	"SELECT key, value::jsonb FROM (SELECT * FROM catalog." view                       \
 	" WHERE full_name = $1" condition " LIMIT 1) v, json_each(to_json(v))"             \
-	" WHERE key !~ '^(catalog|database|table|function|procedure|connector|type|storage)_name$'"
+	" WHERE key !~ '^(catalog|database|table|function|procedure|connector|type|storage|plan)_name$'"
 
 static const char *const details_of_kind[] = {
 	[CATALOG_KIND_CATALOG] = DETAILS("catalogs", ""),
@@ -35,6 +35,7 @@ static const char *const details_of_kind[] = {
 	[CATALOG_KIND_CONNECTOR] = DETAILS("connectors", ""),
 	[CATALOG_KIND_TYPE] = DETAILS("types", ""),
 	[CATALOG_KIND_STORAGE] = DETAILS("storages", ""),
+	[CATALOG_KIND_RESOURCE_PLAN] = DETAILS("resource_plans", ""),
 };
 
 static const char *const count_names[CATALOG_BASIC_COUNTS] = {

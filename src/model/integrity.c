@@ -146,7 +146,8 @@ static const Check checks[] = {
 	 "  AND NOT EXISTS (SELECT FROM catalog_internal.objects o WHERE o.id = r.id)"},
 	{"missing_parent",
 	 "SELECT f.full_name, 'Its database or catalog is missing, or has another name.'"
-	 " FROM catalog_internal.definitions f WHERE f.table_id IS NULL AND NOT EXISTS ("
+	 " FROM catalog_internal.definitions f"
+	 " WHERE f.table_id IS NULL AND f.object_type <> 'resource_plan' AND NOT EXISTS ("
 	 "  SELECT FROM catalog_internal.namespaces n"
 	 "  WHERE n.id = coalesce(f.database_id, f.catalog_id) AND n.catalog_name = f.catalog_name"
 	 "   AND n.database_name IS NOT DISTINCT FROM f.database_name)"},

@@ -16,6 +16,7 @@
 #include "model/definition.h"
 #include "model/lock.h"
 #include "model/namespace.h"
+#include "model/plan.h"
 #include "model/storage.h"
 #include "model/table.h"
 
@@ -57,6 +58,9 @@ static const KindInfo kinds[] = {
 	[CATALOG_KIND_STORAGE] = {"storage", CATALOG_DEPTH_CATALOG, "storages",
 							  ERRCODE_UNDEFINED_OBJECT, ERRCODE_DUPLICATE_OBJECT,
 							  catalog_storage_fetch},
+	[CATALOG_KIND_RESOURCE_PLAN] = {"resource plan", CATALOG_DEPTH_CATALOG,
+									"definitions", ERRCODE_UNDEFINED_OBJECT,
+									ERRCODE_DUPLICATE_OBJECT, catalog_plan_fetch},
 };
 
 const char *
@@ -83,7 +87,8 @@ catalog_kind_from_noun(const char *noun)
 					{"namespace", CATALOG_KIND_DATABASE},
 					{"view", CATALOG_KIND_TABLE},
 					{"materialized view", CATALOG_KIND_TABLE},
-					{"materialized_view", CATALOG_KIND_TABLE}};
+					{"materialized_view", CATALOG_KIND_TABLE},
+					{"resource_plan", CATALOG_KIND_RESOURCE_PLAN}};
 
 	for (size_t kind = 0; kind < lengthof(kinds); kind++)
 	{
@@ -98,7 +103,7 @@ catalog_kind_from_noun(const char *noun)
 	ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 					errmsg("unknown object type \"%s\"", catalog_excerpt(noun)),
 					errhint("The types are catalog, database, table, view, function, "
-							"procedure, connector, type and storage.")));
+							"procedure, connector, type, storage and resource_plan.")));
 }
 
 CatalogName
@@ -147,9 +152,10 @@ catalog_object_place(CatalogObject *object, const CatalogObject *parent, char *n
 	}
 	else
 		object->name.object = name;
-	object->full_name = catalog_name_to_string(object->kind == CATALOG_KIND_STORAGE
-												   ? (CatalogName){name, NULL, NULL}
-												   : object->name);
+	object->full_name =
+		catalog_name_to_string(kinds[object->kind].depth == CATALOG_DEPTH_CATALOG
+								   ? (CatalogName){name, NULL, NULL}
+								   : object->name);
 }
 
 /* Sets up an object that the caller is about to create, and will own. */

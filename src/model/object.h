@@ -20,7 +20,8 @@ typedef enum CatalogKind
 	CATALOG_KIND_PROCEDURE,
 	CATALOG_KIND_CONNECTOR, /* lies directly in a catalog */
 	CATALOG_KIND_TYPE,
-	CATALOG_KIND_STORAGE /* lies in nothing */
+	CATALOG_KIND_STORAGE,	   /* lies in nothing */
+	CATALOG_KIND_RESOURCE_PLAN /* likewise */
 } CatalogKind;
 
 /* The first member of each kind's own struct. */

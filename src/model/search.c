@@ -30,7 +30,7 @@ typedef struct Search
 
 static const char *const object_types[] = {
 	"catalog",	 "database",  "table", "view",	  "materialized_view", "function",
-	"procedure", "connector", "type",  "storage", "listener"};
+	"procedure", "connector", "type",  "storage", "resource_plan",	   "listener"};
 
 /* Names are full of underscores, so unlike in LIKE they stand for themselves. */
 static Datum
@@ -298,7 +298,8 @@ parse_object_type(const char *name)
 			(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 			 errmsg("unknown object type \"%s\"", catalog_excerpt(name)),
 			 errhint("The types are catalog, database, table, view, materialized_view, "
-					 "function, procedure, connector, type, storage and listener.")));
+					 "function, procedure, connector, type, storage, "
+					 "resource_plan and listener.")));
 }
 
 /* As for use(), a name is that of a database or else of a catalog. */

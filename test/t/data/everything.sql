@@ -100,6 +100,10 @@ SELECT status FROM serve_rest('POST', '/v1/namespaces/sales/register-view', '{id
 
 -- A storage root; read-only, as it will be in any copy.
 SELECT create_storage('Cold', '/regress_cold');
+SELECT create_resource_plan('Day'), create_pool('day', 'default.etl', 0.5, 2, 'fifo'),
+	   create_pool_mapping('day', 'group', 'loaders', 'default.etl'),
+	   create_pool_trigger('day', 'slow', 'ELAPSED_TIME > 1h', 'KILL', '{default}'),
+	   activate_resource_plan('day');
 SELECT alter_storage('cold', writable => false);
 
 -- Files that wait to be deleted there.

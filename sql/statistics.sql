@@ -143,6 +143,30 @@ SELECT drop_statistics('u'), drop_statistics('u') AS again;
 SELECT (SELECT count(*) FROM bounds) AS bounds, properties FROM get_table('u');
 SELECT event_type, payload FROM read_events(:seen);
 
+--
+-- Spark keeps its statistics among properties.
+--
+SELECT create_table('by_spark', '`A.b` int, s string', 'k int', location => 's3://lake/by_spark', properties => '{
+	"spark.sql.statistics.numRows": "3",
+	"spark.sql.statistics.colStats.a.B.version": "2", "spark.sql.statistics.colStats.a.B.min": "-1",
+	"spark.sql.statistics.colStats.a.B.max": "5", "spark.sql.statistics.colStats.a.B.nullCount": "1",
+	"spark.sql.statistics.colStats.s.version": "2", "spark.sql.statistics.colStats.s.avgLen": "4",
+	"spark.sql.statistics.colStats.s.distinctCount": "many",
+	"spark.sql.statistics.colStats.gone.version": "2", "other": "stays"}'),
+	   add_partition('by_spark', 'k=1', properties => '{"spark.sql.statistics.numRows": "2"}') \gset
+CREATE TEMP VIEW sparks AS
+	SELECT column_name, engine, min, max, null_count, distinct_count, avg_length, analyzed_at IS NOT NULL AS dated
+	FROM column_statistics WHERE table_name = 'by_spark' ORDER BY 1;
+TABLE sparks;
+SELECT column_name, min, max FROM get_column_statistics('by_spark');
+SELECT partition_name, row_count FROM table_statistics WHERE table_name = 'by_spark';
+-- One that is stored takes precedence, and drop_statistics() knows both.
+SELECT set_column_statistics('by_spark', 's', '{"min": "a"}', engine => 'spark'),
+	   drop_statistics('by_spark', 'a.b', engine => 'hive') AS of_hive, drop_statistics('by_spark', 'a.b') AS of_all;
+TABLE sparks;
+SELECT drop_statistics('by_spark'), drop_statistics('by_spark') AS again;
+SELECT t.properties, p.properties FROM get_table('by_spark') t, get_partitions('by_spark') p;
+
 -- Those of an expired table go with it.
 SELECT set_column_statistics('u', 's', '{}', 'k=3'), drop_table('u', purge => true) \gset
 CALL run_maintenance();

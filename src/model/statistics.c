@@ -43,13 +43,10 @@ catalog_table_counts(CatalogTable *table, int64 *counts)
 	{
 		const char *key = catalog_counter_properties[i];
 
-		if (!catalog_parse_count(catalog_json_get_text(properties, key), &counts[i]) &&
-			!catalog_parse_count(
-				catalog_json_get_text(properties,
-									  psprintf("spark.sql.statistics.%s", key)),
-				&counts[i]))
+		if (!catalog_parse_count(catalog_json_get_text(properties, key), &counts[i]))
 			counts[i] = CATALOG_UNKNOWN_COUNT;
 	}
+	catalog_add_spark_counts(properties, counts);
 }
 
 /* One partition's statistics, or the table's.  Sketches may still be toasted. */
@@ -307,19 +304,27 @@ catalog_set_column_statistics(CatalogStatisticsTarget target, Jsonb *source)
 static bool
 drop_counts(const CatalogTable *table, CatalogArg key)
 {
+	char *names[2 * CATALOG_DDL_TIME];
+
+	for (int i = 0; i < CATALOG_DDL_TIME; i++)
+	{
+		names[i] = pstrdup(catalog_counter_properties[i]);
+		names[CATALOG_DDL_TIME + i] = psprintf(CATALOG_SPARK_STATISTICS "%s", names[i]);
+	}
 	return catalog_query(
 			   CATALOG_SEE_CURRENT,
 			   "WITH p AS (UPDATE catalog_internal.partitions"
-			   "  SET (row_count, file_count, total_bytes, raw_bytes) = (NULL, NULL, NULL, NULL)"
+			   "  SET (row_count, file_count, total_bytes, raw_bytes) = (NULL, NULL, NULL, NULL),"
+			   "   properties = nullif(properties - $3, '{}')"
 			   "  WHERE table_id = $1 AND" KEY_OR_ALL
-			   "   AND num_nonnulls(row_count, file_count, total_bytes, raw_bytes) > 0"
+			   "   AND (num_nonnulls(row_count, file_count, total_bytes, raw_bytes) > 0"
+			   "    OR properties ?| $3)"
 			   "  RETURNING 1),"
 			   " t AS (UPDATE catalog_internal.tables SET properties = properties - $3"
 			   "  WHERE id = $1 AND $2 IS NULL AND properties ?| $3 RETURNING 1)"
 			   " TABLE p UNION ALL TABLE t LIMIT 1",
 			   catalog_arg_id(table->object.id), key,
-			   catalog_arg_texts(catalog_make_text_array(
-				   (char *const *) catalog_counter_properties, CATALOG_DDL_TIME))) !=
+			   catalog_arg_texts(catalog_make_text_array(names, lengthof(names)))) !=
 		   NIL;
 }
 
@@ -361,6 +366,9 @@ catalog_drop_statistics(CatalogStatisticsTarget target)
 			catalog_arg_id(table->object.id), key,
 			catalog_arg_text(column ? column->name : NULL),
 			catalog_arg_text(engine)) != NIL;
+	if (partition == NULL &&
+		(engine == NULL || strcmp(engine, CATALOG_SPARK_ENGINE) == 0))
+		dropped |= catalog_drop_spark_statistics(table, column ? column->name : NULL);
 	if (column == NULL && engine == NULL)
 		dropped |= drop_counts(table, key);
 	if (dropped)

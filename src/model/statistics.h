@@ -8,6 +8,10 @@
 #include "model/partition.h"
 
 #define CATALOG_DEFAULT_ENGINE "hive"
+#define CATALOG_SPARK_ENGINE "spark"
+
+/* The start of the properties in which Spark keeps its statistics. */
+#define CATALOG_SPARK_STATISTICS "spark.sql.statistics."
 
 /* Stands in for a partition's key in the statistics of the whole table. */
 #define CATALOG_TABLE_LEVEL ((CatalogKey){"", 0})
@@ -37,7 +41,7 @@ typedef struct CatalogColumnStatistics
 	bytea *bit_vector;
 	bytea *histogram;
 	bytea *engine_form;		 /* what an engine sent, if the rest cannot give it back */
-	TimestampTz analyzed_at; /* of merged ones, the oldest */
+	TimestampTz analyzed_at; /* of merged ones, the oldest; -infinity if unknown */
 } CatalogColumnStatistics;
 
 /* One column's statistics for one engine, over many partitions. */
@@ -100,6 +104,12 @@ extern void catalog_statistics_parse(CatalogColumnStatistics *statistics,
 									 const CatalogColumn *column, Jsonb *source);
 extern CatalogBoundOrder *catalog_bound_order(const CatalogColumn *column);
 extern int catalog_compare_bounds(CatalogBoundOrder *order, char *a, char *b);
+
+/* statistics_spark.c */
+extern void catalog_add_spark_counts(Jsonb *properties, int64 *counts);
+extern List *catalog_add_spark_statistics(CatalogTable *table, List *columns,
+										  List *statistics);
+extern bool catalog_drop_spark_statistics(CatalogTable *table, const char *column_name);
 
 /* statistics_batch.c */
 extern void catalog_store_analyses(const CatalogTable *analyzed, List *columns,

@@ -189,6 +189,8 @@ add_level(Merge *merge, CatalogTable *table, const CatalogPartition *partition)
 	MemoryContext previous = MemoryContextSwitchTo(merge->context);
 	ListCell *cell;
 
+	if (partition == NULL)
+		parts = catalog_add_spark_statistics(table, merge->columns, parts);
 	foreach(cell, parts)
 	{
 		CatalogColumnStatistics *part = lfirst(cell);

@@ -84,6 +84,7 @@ def catalogs(directory, thrift_uri, rest_uri, s3_endpoint):
         "connector.name": "hive",
         "hive.security": "allow-all",
         "hive.non-managed-table-writes-enabled": "true",
+        "hive.hive-views.enabled": "true",
         "hive.metastore-stats-cache-ttl": "0s",
         "hive.temporary-staging-directory-path": directory / "staging",
     }

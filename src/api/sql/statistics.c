@@ -88,7 +88,9 @@ statistics_columns(const CatalogColumnStatistics *statistics,
 	*columns++ = catalog_arg_count(statistics->counts[CATALOG_FALSE_COUNT]);
 	*columns++ = sketch_column(statistics->bit_vector);
 	*columns++ = sketch_column(statistics->histogram);
-	*columns = catalog_arg_time(statistics->analyzed_at);
+	*columns = TIMESTAMP_IS_NOBEGIN(statistics->analyzed_at)
+				   ? catalog_arg_null(TIMESTAMPTZOID)
+				   : catalog_arg_time(statistics->analyzed_at);
 }
 
 Datum
@@ -128,6 +130,7 @@ return_counts(FunctionCallInfo fcinfo, CatalogTable *table, CatalogPartition *pa
 static bool
 return_partition_counts(CatalogTable *table, CatalogPartition *partition, void *fcinfo)
 {
+	catalog_add_spark_counts(partition->properties, partition->counters);
 	return_counts(fcinfo, table, partition, partition->counters);
 	return true;
 }
@@ -159,6 +162,8 @@ return_level(FunctionCallInfo fcinfo, CatalogTable *table, List *table_columns,
 	List *level = catalog_statistics_read(table, key);
 	ListCell *cell;
 
+	if (key.length == 0)
+		level = catalog_add_spark_statistics(table, table_columns, level);
 	foreach(cell, level)
 	{
 		CatalogColumnStatistics *statistics = lfirst(cell);

@@ -101,6 +101,12 @@ SELECT (SELECT count(*) FROM catalog_internal.txns) AS txns,
 SELECT open_txn() AS mine \gset
 SELECT allocate_write_id('d.t', :mine);
 
+-- A write makes a materialized view stale when it commits.
+SELECT create_materialized_view('d.m', 'SELECT 1', 'a int', '{d.v}'), open_txn() AS writer \gset
+SELECT allocate_write_id('d.v', :writer), mark_refreshed('d.m');
+SELECT is_stale, commit_txn(:writer) FROM materialized_views;
+SELECT is_stale FROM materialized_views;
+
 --
 -- A transaction is its opener's.  An administrator can end any.
 --
@@ -122,7 +128,7 @@ SELECT abort_txn(:theirs);
 \set VERBOSITY terse
 SELECT commit_txn(:theirs);
 SELECT abort_txn(:theirs);
-SELECT abort_txn(:mine - 1);
+SELECT abort_txn(:writer);
 SELECT heartbeat_txn(-1);
 SELECT allocate_write_id('d.t', :theirs);
 SELECT get_valid_write_ids('d.t', :theirs);

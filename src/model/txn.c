@@ -21,6 +21,7 @@
 #include "model/change.h"
 #include "model/gate.h"
 #include "model/txn.h"
+#include "model/view.h"
 
 #define TIMED_OUT "It had no heartbeat in time."
 
@@ -216,6 +217,22 @@ finish(int64 id, const char *abort_reason)
 			catalog_arg_int8(id));
 }
 
+/* Its rows appear only now, perhaps after a materialized view was refreshed. */
+static void
+note_data_changes(const CatalogTxn *txn)
+{
+	List *watched = catalog_query(
+		CATALOG_SEE_LATEST,
+		"SELECT table_id FROM catalog_internal.write_ids WHERE txn_id = $1"
+		" AND (SELECT is_watched FROM catalog_internal.tables WHERE id = table_id)",
+		catalog_arg_int8(txn->id));
+	ListCell *cell;
+
+	foreach(cell, watched)
+		catalog_note_data_change(&(CatalogTable){
+			.object.id = catalog_next_int8(lfirst(cell)), .is_watched = true});
+}
+
 /*
  * Returns NULL if it has committed.  Otherwise it never can, and the result is a
  * sentence that says with whom it conflicts; aborting it is left to the caller.
@@ -237,9 +254,12 @@ catalog_txn_commit(const CatalogTxn *txn)
 	foreach(cell, tables)
 		catalog_gate_enter(CATALOG_GATE_COMMIT, catalog_next_int8(lfirst(cell)),
 						   ExclusiveLock);
-	if (tables == NIL || catalog_txn_find_conflict(txn, &conflict) == 0)
-		finish(txn->id, NULL);
-	return conflict;
+	if (tables != NIL && catalog_txn_find_conflict(txn, &conflict) != 0)
+		return conflict;
+
+	finish(txn->id, NULL);
+	note_data_changes(txn);
+	return NULL;
 }
 
 /* The reason is a sentence, or NULL if the caller simply wants it so. */

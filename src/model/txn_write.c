@@ -131,7 +131,8 @@ catalog_seed_write_id(const CatalogTable *table, int64 write_id)
 
 /*
  * The writes of these transactions.  Those that were aborted are left out, whatever
- * the list says.  The query goes by transaction, so as to pass over the table's past.
+ * the list says.  The query goes by transaction, so as to pass over the table's past,
+ * and it sorts because a hash table would be sized for that past.
  */
 CatalogValidIds
 catalog_valid_write_ids(const CatalogTable *table, CatalogValidIds txns)
@@ -139,10 +140,10 @@ catalog_valid_write_ids(const CatalogTable *table, CatalogValidIds txns)
 	CatalogValidIds valid = {.high_water_mark = catalog_last_write_id(table)};
 	List *rows = catalog_query(
 		CATALOG_SEE_LATEST,
-		"SELECT write_id, is_aborted FROM ("
+		"SELECT DISTINCT ON (write_id) write_id, is_aborted FROM ("
 		"  SELECT * FROM catalog_internal.write_ids WHERE txn_id = ANY ($3)"
-		"  UNION SELECT * FROM catalog_internal.write_ids WHERE txn_id > $4"
-		"  UNION SELECT * FROM catalog_internal.write_ids WHERE table_id = $1 AND is_aborted"
+		"  UNION ALL SELECT * FROM catalog_internal.write_ids WHERE txn_id > $4"
+		"  UNION ALL SELECT * FROM catalog_internal.write_ids WHERE table_id = $1 AND is_aborted"
 		"  OFFSET 0) w WHERE table_id = $1 AND write_id <= $2 ORDER BY 1",
 		catalog_arg_id(table->object.id), catalog_arg_int8(valid.high_water_mark),
 		catalog_arg_invalid_ids(txns.invalid), catalog_arg_int8(txns.high_water_mark));

@@ -909,8 +909,9 @@ CREATE INDEX ON catalog_internal.lock_targets (mode, path);
 CREATE VIEW catalog_internal.lock_conflicts AS
 SELECT t.lock_id, t.position, o.lock_id AS earlier_id
 FROM catalog_internal.lock_targets t, generate_series(5 - t.mode, 4) m, LATERAL (
-    SELECT lock_id FROM catalog_internal.lock_targets
-    WHERE mode = m AND path = ANY (ARRAY[t.database_path, t.table_path])
+    SELECT lock_id FROM catalog_internal.lock_targets WHERE mode = m AND path = t.database_path
+    UNION ALL
+    SELECT lock_id FROM catalog_internal.lock_targets WHERE mode = m AND path = t.table_path
     UNION ALL
     SELECT lock_id FROM catalog_internal.lock_targets
     WHERE mode = m AND path >= t.path AND path < left(t.path, -1) || '0' OFFSET 0) o

@@ -83,6 +83,7 @@ def test_expiry(client, query):
     query("SELECT set_config('catalog.txn_timeout', '0', false)")
     client.heartbeat(hive.HeartbeatRequest(alone.lockid, txn))
     query("SELECT set_config('catalog.txn_timeout', '1 hour', false)")
+    assert client.get_config_value("metastore.txn.timeout", "300s") == "3600000ms"
     with pytest.raises(hive.NoSuchLockException, match="expired"):
         client.heartbeat(hive.HeartbeatRequest(alone.lockid))
     with pytest.raises(hive.TxnAbortedException, match="expired"):

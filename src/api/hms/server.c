@@ -11,6 +11,7 @@
 #include "api/hms/hms.h"
 #include "base/settings.h"
 #include "base/text.h"
+#include "model/txn.h"
 
 /* In fb303's enumeration. */
 #define STATUS_ALIVE 2
@@ -104,6 +105,11 @@ get_config_value(HmsCall *call, void *arguments)
 		value = catalog_warehouse;
 	else if (strcmp(short_key(args->key), "catalog.default") == 0)
 		value = catalog_default_catalog;
+	else if (strcmp(short_key(args->key), "txn.timeout") == 0)
+	{
+		/* Trino sends its heartbeats at half of this. */
+		value = psprintf("%lldms", (long long) (catalog_txn_deadline(0) / 1000));
+	}
 	if (value != NULL)
 		catalog_hms_reply(call, &value);
 }

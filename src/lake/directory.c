@@ -4,10 +4,7 @@
  */
 #include "postgres.h"
 
-#include "miscadmin.h"
-
 #include "lake/directory.h"
-#include "lake/files.h"
 #include "lake/root.h"
 #include "model/access.h"
 #include "model/file_work.h"
@@ -50,73 +47,6 @@ catalog_make_partition_directories(CatalogTable *table, List *partitions)
 	foreach(cell, partitions)
 		locations = lappend(locations, catalog_partition_location(table, lfirst(cell)));
 	catalog_make_directories(locations);
-}
-
-static bool
-measure_file(const CatalogFile *file, void *arg)
-{
-	int64 *counters = ((CatalogPartition *) arg)->counters;
-
-	if (catalog_path_is_hidden(file->name))
-		return false;
-	if (!file->is_directory)
-	{
-		counters[CATALOG_FILE_COUNT] = Max(counters[CATALOG_FILE_COUNT], 0) + 1;
-		counters[CATALOG_TOTAL_BYTES] =
-			Max(counters[CATALOG_TOTAL_BYTES], 0) + file->size;
-	}
-	return true;
-}
-
-static bool
-has_property(const CatalogPartition *partition, CatalogCounter counter)
-{
-	return partition->counters[counter] != CATALOG_UNKNOWN_COUNT ||
-		   catalog_json_get(partition->properties,
-							catalog_counter_properties[counter]) != NULL;
-}
-
-/*
- * Gives partitions that are yet to be added the number and size of their data files,
- * unless they have either, there are none, or the actor may not look.  Returns those
- * that may lack a directory.
- */
-List *
-catalog_measure_partitions(CatalogTable *table, List *partitions)
-{
-	CatalogListRequest *requests =
-		palloc0(list_length(partitions) * sizeof(CatalogListRequest));
-	Oid role = catalog_acting_role();
-	List *local = NIL;
-	List *unseen = NIL;
-	ListCell *cell;
-
-	foreach(cell, partitions)
-	{
-		CatalogPartition *partition = lfirst(cell);
-		CatalogListRequest *request = &requests[foreach_current_index(cell)];
-		char *location = catalog_partition_location(table, partition);
-
-		CHECK_FOR_INTERRUPTS();
-		if (location == NULL || has_property(partition, CATALOG_FILE_COUNT) ||
-			has_property(partition, CATALOG_TOTAL_BYTES) ||
-			!catalog_path_find(location, role, CATALOG_SELECT, &request->directory))
-			continue;
-		request->listing = (CatalogListing){.visit = measure_file, .arg = partition};
-		if (catalog_store_is_local(request->directory.store) &&
-			*request->directory.key != '\0')
-			local = lappend(local, request);
-		else
-			request->found = catalog_file_list(request->directory, &request->listing);
-	}
-	catalog_local_list_all(local);
-
-	foreach(cell, partitions)
-	{
-		if (!requests[foreach_current_index(cell)].found)
-			unseen = lappend(unseen, lfirst(cell));
-	}
-	return unseen;
 }
 
 static bool

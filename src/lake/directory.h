@@ -12,7 +12,6 @@
 
 extern void catalog_make_directories(List *locations);
 extern void catalog_make_partition_directories(CatalogTable *table, List *partitions);
-extern List *catalog_measure_partitions(CatalogTable *table, List *partitions);
 
 extern int64 catalog_table_move(CatalogTable *table, char *location);
 extern void catalog_rename_table_and_directory(CatalogName name, CatalogName new_name);

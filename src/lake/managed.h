@@ -9,6 +9,8 @@
 
 extern void catalog_require_manageable(const char *table_name, const char *location);
 extern void catalog_require_purgeable(CatalogTable *table);
+extern void catalog_require_partitions_purgeable(CatalogTable *table, List *partitions);
 extern bool catalog_directory_measure(const char *location, int64 *files, int64 *bytes);
+extern List *catalog_measure_partitions(CatalogTable *table, List *partitions);
 
 #endif /* CATALOG_MANAGED_H */

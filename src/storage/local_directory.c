@@ -206,7 +206,7 @@ parent_length(const char *key)
 	return slash ? slash + 1 - key : 0;
 }
 
-static void
+static pg_noinline void
 list_all(List *requests, volatile int *parent)
 {
 	char *root = NULL;

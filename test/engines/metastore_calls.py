@@ -149,14 +149,9 @@ class Lake:
         return {kind: effect for kind, effect in effects.items() if effect}
 
 
-def without_file_counts(effects):
-    """Of partitions: Hive lists the files of each new one, and we do not."""
-    effects = json.loads(json.dumps(effects))
-    for item in effects.get("catalog_added", {}).values():
-        if "values" in item:
-            for key in ("numFiles", "totalSize"):
-                item["parameters"].pop(key, None)
-    return effects
+def call(method, *arguments):
+    """The action that is one call."""
+    return lambda lake: getattr(lake.client, method)(*arguments)
 
 
 def check(lake, situation, action, instead=None):
@@ -172,4 +167,4 @@ def check(lake, situation, action, instead=None):
     if case["expected"] != "ok":
         assert result == case["expected"]
     effects = {k: v for k, v in case.items() if k.startswith(("fs_", "catalog_"))}
-    assert without_file_counts(lake.effects()) == without_file_counts(effects)
+    assert lake.effects() == effects

@@ -111,3 +111,12 @@ def test_a_batch_drop_spares_what_others_claim(
     )
     drop(2, 3, 4)
     assert leaves() == ["m/k=a/n=3/f"]
+
+
+def test_a_drop_that_cannot_delete_is_refused(client):
+    storage = client.append_partition("e", "m", ["a", "1"]).sd
+    storage.location = "hdfs://elsewhere/p"
+    client.add_partition(partition("m", "a", "2", sd=storage))
+    with pytest.raises(hive.MetaException, match="not beneath a storage root"):
+        client.drop_partition("e", "m", ["a", "2"], True)
+    assert client.drop_partition("e", "m", ["a", "2"], False)

@@ -6,16 +6,13 @@ from metastore_calls import (
     CASES,
     DDL_TIME,
     Lake,
+    call,
     check,
     fields,
     partition,
     storage,
     table,
 )
-
-
-def call(method, *arguments):
-    return lambda lake: getattr(lake.client, method)(*arguments)
 
 
 def new_database(name):

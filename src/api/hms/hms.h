@@ -111,6 +111,8 @@ extern TimestampTz catalog_hms_timestamp(int64 seconds);
 extern List *catalog_hms_texts(ThriftList list);
 extern ThriftList catalog_hms_text_list(List *texts);
 extern char *catalog_hms_lookup(ThriftMap map, const char *key);
+extern bool catalog_hms_wants_sizes(const HiveEnvironment *environment,
+									Jsonb *properties);
 extern Jsonb *catalog_hms_properties(ThriftMap map);
 extern ThriftMap catalog_hms_parameters(Jsonb *properties);
 extern void catalog_hms_put_text(CatalogJson *json, const char *key, const char *text);

@@ -368,7 +368,7 @@ catalog_hms_new_partition(HmsConverter *converter, const HivePartition *given)
 
 	partition->engine_fields = engine_fields_of(given);
 	if (given->create_time != 0)
-		partition->created_at = time_t_to_timestamptz(given->create_time);
+		partition->created_at = catalog_hms_timestamp(given->create_time);
 	return partition;
 }
 

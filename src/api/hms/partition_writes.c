@@ -11,11 +11,10 @@
 #include "base/text.h"
 #include "formats/hive_spec.h"
 #include "lake/directory.h"
+#include "lake/managed.h"
 
 /* In an AddPartitionsResult. */
 #define RESULT_COLUMNS 3
-
-#define NO_SIZES "DO_NOT_UPDATE_STATS"
 
 typedef struct Arguments
 {
@@ -99,26 +98,6 @@ seconds_now(void)
 	return timestamptz_to_time_t(GetCurrentTransactionStartTimestamp());
 }
 
-/*
- * Spark plans its joins by the sizes that Hive finds for a new partition's files.  A
- * client or a table can do without them.
- */
-static bool
-wants_sizes(const Arguments *args, CatalogTable *table)
-{
-	char *switches[] = {
-		args->environment ? catalog_hms_lookup(args->environment->properties, NO_SIZES)
-						  : NULL,
-		catalog_json_get_text(catalog_table_properties(table), NO_SIZES)};
-
-	for (size_t i = 0; i < lengthof(switches); i++)
-	{
-		if (switches[i] != NULL && catalog_same_name(switches[i], "true"))
-			return false;
-	}
-	return true;
-}
-
 /* Returns those that were added. */
 static List *
 add(HmsCall *call, const Arguments *args, CatalogTable *table, HmsConverter *converter)
@@ -147,8 +126,10 @@ add(HmsCall *call, const Arguments *args, CatalogTable *table, HmsConverter *con
 	partitions = catalog_partitions_admit(table, partitions, false);
 	call->raises = HMS_NO_EXCEPTION;
 
-	homeless = wants_sizes(args, table) ? catalog_measure_partitions(table, partitions)
-										: partitions;
+	homeless =
+		catalog_hms_wants_sizes(args->environment, catalog_table_properties(table))
+			? catalog_measure_partitions(table, partitions)
+			: partitions;
 	added = catalog_partitions_add(table, partitions, NULL, args->if_not_exists);
 	catalog_make_partition_directories(table, added == partitions ? homeless : added);
 	return added;
@@ -382,9 +363,12 @@ rename_partition(HmsCall *call, void *arguments)
 static List *
 drop(CatalogTable *table, const Arguments *args, List *sought, bool if_exists)
 {
-	return catalog_partitions_drop(table, sought, if_exists,
-								   args->delete_data &&
-									   table->type == CATALOG_MANAGED_TABLE);
+	bool purge = args->delete_data && table->type == CATALOG_MANAGED_TABLE;
+	List *dropped = catalog_partitions_drop(table, sought, if_exists, purge);
+
+	if (purge)
+		catalog_require_partitions_purgeable(table, dropped);
+	return dropped;
 }
 
 static void

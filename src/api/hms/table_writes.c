@@ -55,13 +55,12 @@ set_count(CatalogTableDefinition *definition, const char *key, int64 count)
 static void
 count_files(const Arguments *args, CatalogTableDefinition *definition, bool is_new)
 {
-	const char *key = "DO_NOT_UPDATE_STATS";
 	int64 files;
 	int64 bytes;
 
 	if (definition->keys != NIL || definition->type == CATALOG_VIEW ||
-		definition->metadata_location != NULL || is_true(option(args, key)) ||
-		is_true(catalog_json_get_text(definition->properties, key)) ||
+		definition->metadata_location != NULL ||
+		!catalog_hms_wants_sizes(args->environment, definition->properties) ||
 		!catalog_directory_measure(definition->location, &files, &bytes) ||
 		(is_new && files == 0))
 		return;

@@ -152,6 +152,19 @@ catalog_hms_lookup(ThriftMap map, const char *key)
 	return NULL;
 }
 
+/* Should the metastore count a table's files?  The call or the table can say not to. */
+bool
+catalog_hms_wants_sizes(const HiveEnvironment *environment, Jsonb *properties)
+{
+	const char *key = "DO_NOT_UPDATE_STATS";
+	char *by_call =
+		environment ? catalog_hms_lookup(environment->properties, key) : NULL;
+	char *by_table = catalog_json_get_text(properties, key);
+
+	return !(by_call && catalog_same_name(by_call, "true")) &&
+		   !(by_table && catalog_same_name(by_table, "true"));
+}
+
 Jsonb *
 catalog_hms_properties(ThriftMap map)
 {

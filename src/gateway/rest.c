@@ -79,7 +79,10 @@ is_forwarded(RestRequest *request, const char *name, const char *value)
 	if (strcasecmp(name, MHD_HTTP_HEADER_AUTHORIZATION) == 0 &&
 		strncasecmp(value, "Bearer", 6) == 0 && (value[6] == ' ' || value[6] == '\0'))
 	{
-		request->token = value + 6 + strspn(value + 6, " ");
+		const char *token = value + 6 + strspn(value + 6, " ");
+
+		/* This is what PyIceberg sends when it has been given no token. */
+		request->token = strcmp(token, "None") != 0 ? token : NULL;
 		return false;
 	}
 	return gateway_is_text(gateway_text_parameter(name)) &&

@@ -15,7 +15,8 @@
 #include "lake/iceberg_commit.h"
 #include "model/access.h"
 #include "model/file_work.h"
-#include "types/location.h"
+#include "model/lock.h"
+#include "model/view.h"
 
 #define UNLOCKED_RETRIES 1
 
@@ -73,6 +74,8 @@ apply_outline(const CatalogOutline *outline, CatalogTableDefinition *definition)
 	definition->columns = outline->columns;
 	definition->queries = outline->queries;
 	definition->comment = catalog_altered_text(definition->comment, outline->comment);
+	definition->renamed_from = outline->renamed_from;
+	definition->renamed_to = outline->renamed_to;
 }
 
 static bool
@@ -90,6 +93,68 @@ store(CatalogIcebergChange *change, const CatalogDraft *draft, List **written)
 	*written = list_concat(*written, change->written);
 }
 
+/* What decides whether a commit needs an outline, besides the columns. */
+typedef struct Landmarks
+{
+	char *location;
+	char *metadata_path;
+	char *comment;
+	CatalogDoc *schema;
+} Landmarks;
+
+static Landmarks
+landmarks_of(const CatalogDraft *draft)
+{
+	return (Landmarks){location_of(draft),
+					   catalog_draft_property(draft, "write.metadata.path"),
+					   catalog_draft_property(draft, "comment"),
+					   catalog_draft_current(draft, CATALOG_SCHEMAS)};
+}
+
+/* Lets constraints and statistics follow a column that has kept its place. */
+static void
+note_rename(CatalogOutline *outline, CatalogDoc *before, CatalogDoc *after)
+{
+	ListCell *old;
+	ListCell *new;
+
+	forboth(old, catalog_doc_objects(before, "fields"), new,
+			catalog_doc_objects(after, "fields"))
+	{
+		char *from = catalog_doc_text(lfirst(old), "name", true);
+		char *to = catalog_doc_text(lfirst(new), "name", true);
+
+		if (catalog_doc_long(lfirst(old), "id") ==
+				catalog_doc_long(lfirst(new), "id") &&
+			strcmp(from, to) != 0)
+		{
+			outline->renamed_from = from;
+			outline->renamed_to = to;
+			return;
+		}
+	}
+}
+
+/* Most commits add a snapshot, and so need none. */
+static CatalogOutline
+next_outline(CatalogMetadata base, Landmarks before, const CatalogDraft *draft)
+{
+	Landmarks after = landmarks_of(draft);
+	CatalogOutline outline = {0};
+
+	if (base.is_outlined && !draft->columns_changed && !draft->is_view &&
+		strcmp(before.location, after.location) == 0 &&
+		catalog_same_text(before.metadata_path, after.metadata_path) &&
+		catalog_same_text(before.comment, after.comment))
+		return outline;
+
+	outline = outline_of(draft, base.location);
+	if (before.comment != NULL && after.comment == NULL)
+		outline.comment = "";
+	note_rename(&outline, before.schema, after.schema);
+	return outline;
+}
+
 /* Makes and stores what follows the version that change->table is at. */
 static void
 prepare(CatalogIcebergChange *change, List **written)
@@ -98,31 +163,21 @@ prepare(CatalogIcebergChange *change, List **written)
 	CatalogDoc *request = catalog_doc_trusted(change->request);
 	CatalogMetadata base;
 	CatalogDraft *draft;
-	char *old_location;
-	char *old_comment;
+	Landmarks before;
 
 	catalog_require(&change->table->object, CATALOG_UPDATE);
 	change->table = catalog_metadata_reach(change->table);
 	change->result = base = catalog_metadata_of(change->table, false);
 	draft = catalog_draft_open(base.location, catalog_doc_trusted(base.document),
 							   change->is_view);
-	old_location = location_of(draft);
-	old_comment = catalog_draft_property(draft, "comment");
+	before = landmarks_of(draft);
 
 	catalog_draft_require(draft, catalog_doc_objects(request, "requirements"));
 	catalog_draft_apply(draft, catalog_doc_objects(request, "updates"));
 	if (!catalog_draft_finish(draft))
 		return;
 
-	/* Most commits add a snapshot, and leave all of this as it is. */
-	change->outline = (CatalogOutline){0};
-	if (!base.is_outlined || draft->columns_changed || draft->is_view ||
-		strcmp(old_location, location_of(draft)) != 0 ||
-		!catalog_same_text(old_comment, catalog_draft_property(draft, "comment")))
-		change->outline = outline_of(draft, base.location);
-	if (old_comment != NULL && catalog_draft_property(draft, "comment") == NULL)
-		change->outline.comment = "";
-
+	change->outline = next_outline(base, before, draft);
 	change->expired_files = NIL;
 	if (is_set(draft, "write.metadata.delete-after-commit.enabled", false) &&
 		is_set(draft, "gc.enabled", true))
@@ -183,6 +238,20 @@ create(const CatalogIcebergChange *change)
 		catalog_copy_write((CatalogTable *) created, change->result);
 }
 
+static CatalogTableDefinition *
+definition_after(const CatalogIcebergChange *change)
+{
+	CatalogObject *table = &change->table->object;
+	CatalogTableDefinition *definition = catalog_table_definition(change->table);
+
+	/* Writers of column statistics must not name a column that is about to go. */
+	if (!catalog_view_same_columns(definition->columns, change->outline.columns))
+		(void) catalog_lock_object("tables", &table->row, table->id,
+								   CATALOG_LOCK_EXCLUSIVE);
+	apply_outline(&change->outline, definition);
+	return definition;
+}
+
 /* For a table that is locked, and whose pointer has been compared. */
 static CatalogCommit *
 begin_swap(const CatalogIcebergChange *change)
@@ -192,7 +261,15 @@ begin_swap(const CatalogIcebergChange *change)
 	*commit = (CatalogCommit){.name = change->name,
 							  .expected = change->table->metadata_location,
 							  .metadata_location = change->result.location};
+	if (change->outline.location != NULL)
+		commit->mirror = definition_after(change);
 	catalog_copy_write(change->table, change->result);
+	if (change->expired_files != NIL)
+		catalog_work_expire_metadata(
+			change->table,
+			commit->mirror ? commit->mirror->location
+						   : catalog_table_own_descriptor(change->table)->location,
+			change->expired_files);
 	return commit;
 }
 

@@ -13,8 +13,10 @@ typedef struct CatalogOutline
 {
 	char *location; /* NULL if nothing has changed */
 	List *columns;
-	Jsonb *queries; /* of a view, by dialect */
-	char *comment;	/* NULL leaves it as it is, and "" clears it */
+	Jsonb *queries;		/* of a view, by dialect */
+	char *comment;		/* NULL leaves it as it is, and "" clears it */
+	char *renamed_from; /* as in CatalogTableDefinition */
+	char *renamed_to;
 } CatalogOutline;
 
 /* One table's part of a commit.  The caller sets either "table" or "draft". */
@@ -33,7 +35,7 @@ typedef struct CatalogIcebergChange
 	/* Private to iceberg_commit.c. */
 	CatalogOutline outline;
 	List *written;
-	List *expired_files;
+	List *expired_files; /* that are to be deleted */
 } CatalogIcebergChange;
 
 /* See iceberg_document.h for "written". */

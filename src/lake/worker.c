@@ -10,6 +10,7 @@
 #include "postgres.h"
 
 #include "access/xact.h"
+#include "common/string.h"
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
@@ -374,6 +375,32 @@ purge_iceberg(const CatalogWork *work)
 	return what_was_left(&deletion);
 }
 
+/* Whoever wrote the table's metadata log could have put any path in it. */
+static const char *
+delete_metadata(const CatalogWork *work)
+{
+	CatalogTable *table = (CatalogTable *) catalog_table_fetch(
+		CATALOG_KIND_TABLE, NULL, work->table_id, CATALOG_SEE_LATEST);
+	CatalogPath path = open_for_writing(work, work->location);
+	CatalogFile file;
+
+	if (!catalog_location_within(work->location, work->related_location))
+		return "It is outside the table's location.";
+	if (!pg_str_endswith(path.key, ".metadata.json") &&
+		!pg_str_endswith(path.key, ".metadata.json.gz"))
+		return "It is not named like a metadata file.";
+	if (table != NULL && table->metadata_location != NULL &&
+		catalog_location_within(table->metadata_location, work->location))
+		return "The table points to it again.";
+
+	if (!catalog_file_stat(path, &file) || file.is_directory)
+		return NULL;
+	if (file.modified_at > work->requested_at)
+		return "It is newer than the request.";
+	(void) catalog_file_delete(path);
+	return NULL;
+}
+
 /*
  * An object store moves by copying, so an attempt that was cut short can leave a
  * file at both ends.  Anything else at the target is a writer's, and newer.
@@ -439,6 +466,7 @@ static const char *(*const handlers[])(const CatalogWork *work) = {
 	[CATALOG_WORK_DELETE_TABLE] = delete_directory,
 	[CATALOG_WORK_DELETE_PARTITION] = delete_directory,
 	[CATALOG_WORK_PURGE_ICEBERG] = purge_iceberg,
+	[CATALOG_WORK_DELETE_METADATA] = delete_metadata,
 	[CATALOG_WORK_DELETE_DATABASE] = delete_database,
 	[CATALOG_WORK_MOVE] = move_directory,
 	[CATALOG_WORK_MOVE_PARTITION] = move_directory,

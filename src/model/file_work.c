@@ -41,6 +41,7 @@ static const char *const kind_names[] = {
 	[CATALOG_WORK_DELETE_TABLE] = "delete_table",
 	[CATALOG_WORK_DELETE_PARTITION] = "delete_partition",
 	[CATALOG_WORK_PURGE_ICEBERG] = "purge_iceberg",
+	[CATALOG_WORK_DELETE_METADATA] = "delete_metadata",
 	[CATALOG_WORK_DELETE_DATABASE] = "delete_database",
 	[CATALOG_WORK_MOVE] = "move",
 	[CATALOG_WORK_MOVE_PARTITION] = "move_partition",
@@ -274,6 +275,21 @@ catalog_work_purge_partitions(CatalogTable *table, List *partitions)
 					catalog_table_descriptor(table, partition->descriptor_id)->location,
 				.object_created_at = partition->created_at});
 	}
+	end_request(&request);
+}
+
+/* For a commit that takes files out of the log, of a table that asks for this. */
+void
+catalog_work_expire_metadata(CatalogTable *table, char *home, List *files)
+{
+	Request request = begin_request(&table->object, CATALOG_WORK_DELETE_METADATA);
+	ListCell *cell;
+
+	foreach(cell, files)
+		(void) add_intent(&request,
+						  (CatalogWork){.location = lfirst(cell),
+										.related_location = home,
+										.object_created_at = table->created_at});
 	end_request(&request);
 }
 

@@ -23,6 +23,7 @@ typedef enum CatalogWorkKind
 	CATALOG_WORK_DELETE_TABLE,	   /* a directory of a purged Hive table */
 	CATALOG_WORK_DELETE_PARTITION, /* that of a purged partition */
 	CATALOG_WORK_PURGE_ICEBERG,	  /* what a metadata file reaches, beneath a location */
+	CATALOG_WORK_DELETE_METADATA, /* a metadata file that its table has outgrown */
 	CATALOG_WORK_DELETE_DATABASE, /* the directory of a purged database */
 	CATALOG_WORK_MOVE,			  /* a table's directory */
 	CATALOG_WORK_MOVE_PARTITION
@@ -35,7 +36,10 @@ typedef struct CatalogWork
 	CatalogWorkKind kind;
 	char *location;
 
-	/* Of a move, where to; of an Iceberg purge, metadata; of a partition, its base. */
+	/*
+	 * Of a move, where to; of an Iceberg purge, its metadata; of a partition or a
+	 * metadata file, the directory that it belongs in.
+	 */
 	char *related_location;
 
 	Oid actor;
@@ -47,6 +51,7 @@ typedef struct CatalogWork
 /* file_work.c */
 extern void catalog_work_purge_table(CatalogTable *table);
 extern void catalog_work_purge_partitions(CatalogTable *table, List *partitions);
+extern void catalog_work_expire_metadata(CatalogTable *table, char *home, List *files);
 extern void catalog_work_purge_database(const CatalogNamespace *database);
 extern int64 catalog_work_move(CatalogTable *table, char *from, char *to);
 extern void catalog_work_move_partition(CatalogTable *table,

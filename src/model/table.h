@@ -110,6 +110,8 @@ extern void catalog_table_touch(const CatalogTable *table);
 extern void catalog_table_require_unchanged(const CatalogTable *table);
 
 /* table_define.c */
+extern char *catalog_table_default_location(const CatalogNamespace *database,
+											char *name);
 extern bool catalog_table_create(const CatalogNamespace *database, char *name,
 								 CatalogTableDefinition *definition,
 								 bool if_not_exists);

@@ -119,25 +119,26 @@ check_limits(const CatalogObject *table, const CatalogTableDefinition *definitio
 }
 
 /* A new table must not find another's files, nor a dropped one's, in its place. */
-static char *
-default_location(const CatalogNamespace *database, const CatalogObject *table)
+char *
+catalog_table_default_location(const CatalogNamespace *database, char *name)
 {
+	CatalogName table = {database->object.name.catalog, database->object.name.database,
+						 name};
 	char *location;
 
 	if (database->options.location == NULL)
 		ereport(
 			ERROR,
 			(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-			 errmsg("table \"%s\" has no location", table->full_name),
+			 errmsg("table \"%s\" has no location", catalog_name_to_string(table)),
 			 errhint("Pass a location, or give the database one with alter_database(). "
 					 "New databases take theirs from catalog.warehouse.")));
 
-	location =
-		catalog_location_for_name(database->options.location, table->name.object, "");
+	location = catalog_location_for_name(database->options.location, name, "");
 	while (catalog_location_in_use(location) ||
 		   catalog_work_is_pending_beneath(location))
 		location =
-			catalog_location_for_name(database->options.location, table->name.object,
+			catalog_location_for_name(database->options.location, name,
 									  psprintf("-%lld", (long long) catalog_next_id()));
 	return location;
 }
@@ -189,7 +190,8 @@ create(const CatalogNamespace *database, const CatalogObject *table,
 	CatalogChange *change;
 
 	if (by_default)
-		definition->location = default_location(database, table);
+		definition->location =
+			catalog_table_default_location(database, table->name.object);
 
 	catalog_work_require_none_at(definition->location);
 	change = catalog_change_begin(CATALOG_CREATE_TABLE, table,
@@ -200,7 +202,8 @@ create(const CatalogNamespace *database, const CatalogObject *table,
 	/* We may have waited for one who gave the name up again, but kept its path. */
 	if (by_default && catalog_location_in_use(definition->location))
 	{
-		definition->location = default_location(database, table);
+		definition->location =
+			catalog_table_default_location(database, table->name.object);
 		change->payload = describe(definition, is_engines(definition));
 	}
 

@@ -15,6 +15,7 @@ from gateway import Gateway
 from metastore import over_socket
 from psycopg.types.json import Jsonb
 from pyspark.sql import SparkSession
+from rest import Rest
 from s3 import Bucket, run_s3_server
 from spark import open_spark
 from trino import run_trino
@@ -45,11 +46,9 @@ def query(db):
 
 
 @pytest.fixture
-def gateway(db, dbname, query):
+def gateway(db, dbname):
     """On free ports; requests without a token act as the superuser."""
-    options = ["--thrift", 0, "--anonymous", db.info.user]
-    if query("SELECT FROM pg_proc WHERE proname = 'serve_rest'"):
-        options += ["--rest", 0]
+    options = ["--thrift", 0, "--rest", 0, "--anonymous", db.info.user]
     with Gateway(f"dbname={dbname}", *options) as running:
         yield running
 
@@ -151,12 +150,10 @@ def engine_role(db):
 
 
 @pytest.fixture
-def engine_gateway(engine_ports, engine_warehouse, engine_role, dbname, query):
+def engine_gateway(engine_ports, engine_warehouse, engine_role, dbname):
     """The JVMs last for the whole run; each test puts a new gateway where they look."""
     thrift, rest = engine_ports
-    options = ["--thrift", thrift, "--anonymous", engine_role]
-    if query("SELECT FROM pg_proc WHERE proname = 'serve_rest'"):
-        options += ["--rest", rest]
+    options = ["--thrift", thrift, "--rest", rest, "--anonymous", engine_role]
     with Gateway(f"dbname={dbname}", *options) as running:
         yield running
 
@@ -191,6 +188,14 @@ def gateway_spark(gateway_spark_session, engine_gateway):
 def metastore(engine_warehouse, gateway):
     """A Thrift client of a gateway, which finishes each call's file work."""
     with over_socket(gateway) as client:
+        yield client
+
+
+@pytest.fixture
+def rest(engine_warehouse, gateway):
+    """A REST client of a gateway, whose catalog has the namespace "ns"."""
+    with contextlib.closing(Rest(gateway)) as client:
+        client.create_namespace("ns").ok()
         yield client
 
 

@@ -2,7 +2,9 @@
 
 import http.client
 import json
+import time
 from dataclasses import dataclass
+from pathlib import Path
 from urllib.parse import quote
 
 SCHEMA = {
@@ -44,6 +46,9 @@ class Rest:
         self.connection = http.client.HTTPConnection(gateway.host, gateway.rest_port)
         self.headers = {"Authorization": f"Bearer {token}"} if token else {}
         self.prefix = prefix
+
+    def close(self):
+        self.connection.close()
 
     def send(self, method, path, body=None, headers=None):
         if not path.startswith("/"):
@@ -108,3 +113,27 @@ def requirement(kind, **members):
 
 def set_properties(properties):
     return update("set-properties", updates=properties)
+
+
+def add_snapshot(number, branch="main"):
+    """The two updates of an append, whose manifest list is never read."""
+    snapshot = {
+        "snapshot-id": number,
+        "sequence-number": number,
+        "timestamp-ms": int(time.time() * 1000),
+        "manifest-list": f"/nowhere/{number}.avro",
+        "summary": {"operation": "append"},
+    }
+    return (
+        update("add-snapshot", snapshot=snapshot),
+        update("set-snapshot-ref", ref_name=branch, type="branch", snapshot_id=number),
+    )
+
+
+def file_of(result):
+    """The local metadata file of a LoadTableResult."""
+    return Path(result["metadata-location"].removeprefix("file:"))
+
+
+def files_beside(result):
+    return sorted(file_of(result).parent.iterdir())

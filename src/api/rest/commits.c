@@ -8,7 +8,6 @@
 #include "lake/iceberg_commit.h"
 #include "lake/root.h"
 #include "model/identity.h"
-#include "types/location.h"
 
 /* Whoever may create in a database sees all that is in it. */
 static CatalogTable *
@@ -31,22 +30,6 @@ require_free(RestCall *call, RestName name)
 								   catalog_rest_noun(is_view),
 								   is_view == call->is_view ? "" : "with same name ",
 								   catalog_rest_show(name)));
-}
-
-static char *
-default_location(const CatalogNamespace *database, const char *name)
-{
-	const char *parent = database->options.location;
-	char *location;
-
-	if (parent == NULL)
-		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-						errmsg("table \"%s\" has no location", name)));
-	location = catalog_location_for_name(parent, name, "");
-	if (!catalog_location_in_use(location))
-		return location;
-	return catalog_location_for_name(parent, name,
-									 psprintf("-%lld", (long long) catalog_next_id()));
 }
 
 static RestName
@@ -88,7 +71,7 @@ catalog_rest_create_table(RestCall *call)
 
 	require_free(call, name);
 	if (location == NULL)
-		location = default_location(database, name.name.object);
+		location = catalog_table_default_location(database, name.name.object);
 	change.draft = call->is_view ? catalog_draft_new_view(body, location)
 								 : catalog_draft_new_table(body, location);
 
@@ -133,8 +116,9 @@ draft_from_updates(RestCall *call, RestName name, CatalogDoc *request)
 	draft = catalog_draft_blank(updates);
 	catalog_draft_apply(draft, updates);
 	if (catalog_doc_get(draft->root, "location") == NULL)
-		catalog_doc_set_text(draft->root, "location",
-							 default_location(database, name.name.object));
+		catalog_doc_set_text(
+			draft->root, "location",
+			catalog_table_default_location(database, name.name.object));
 	return draft;
 }
 

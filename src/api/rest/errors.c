@@ -85,8 +85,7 @@ is_lost_race(int sqlerrcode)
 static bool
 is_bad_path(const ErrorData *error)
 {
-	return error->sqlerrcode == ERRCODE_IO_ERROR &&
-		   (error->saved_errno == ENOTDIR || error->saved_errno == ELOOP);
+	return error->sqlerrcode == ERRCODE_IO_ERROR && error->saved_errno == ENOTDIR;
 }
 
 static Failure

@@ -938,6 +938,39 @@ SELECT pg_extension_config_dump('catalog_internal.lock_ids', '');
 SELECT pg_extension_config_dump('catalog_internal.locks', '');
 SELECT pg_extension_config_dump('catalog_internal.lock_targets', '');
 
+-- The private tables of imports
+
+-- How each imported object stood when it was last copied; see import.c.
+CREATE TABLE catalog_internal.import_records (
+    parent_id       bigint NOT NULL,        -- 0 for a metastore
+    id              bigint NOT NULL,
+    source_digest   bigint NOT NULL,
+    local_digest    bigint NOT NULL,
+    object_type     text COLLATE "C" NOT NULL,
+    name            text COLLATE "C" NOT NULL,
+    PRIMARY KEY (parent_id, object_type, name)
+);
+
+CREATE TABLE catalog_internal.import_log (
+    id              bigint PRIMARY KEY,
+    logged_at       timestamptz NOT NULL,
+    object_count    bigint NOT NULL,
+    dry_run         boolean NOT NULL,
+    source          text NOT NULL,
+    action          text NOT NULL,
+    object_type     text NOT NULL,
+    catalog_name    text COLLATE "C",
+    database_name   text COLLATE "C",
+    table_name      text COLLATE "C",
+    full_name       text COLLATE "C",
+    database_key    text COLLATE "C",
+    object_name     text COLLATE "C",
+    detail          text
+);
+
+SELECT pg_extension_config_dump('catalog_internal.import_records', '');
+SELECT pg_extension_config_dump('catalog_internal.import_log', '');
+
 -- What the caller may see
 --
 -- Every public view stands on one of these barriers.  A view that needs more than
@@ -2359,3 +2392,25 @@ CREATE FUNCTION catalog.serve_rest(
     OUT status integer, OUT headers text[], OUT body bytea, OUT file_work bigint[])
 AS 'MODULE_PATHNAME', 'catalog_sql_serve_rest' LANGUAGE c;
 COMMENT ON FUNCTION catalog.serve_rest IS 'answer one request of Iceberg''s REST protocol; for catalog-gateway';
+
+-- Importing another metastore
+
+CREATE PROCEDURE catalog.import_metastore(
+    uri text, databases text[] = NULL, dry_run boolean = false, prune boolean = false)
+AS 'MODULE_PATHNAME', 'catalog_sql_import_metastore' LANGUAGE c;
+COMMENT ON PROCEDURE catalog.import_metastore IS 'copy a running Hive Metastore, or what has changed in it since the last call';
+
+CREATE FUNCTION catalog.finish_import(databases text[] = NULL)
+RETURNS bigint
+AS 'MODULE_PATHNAME', 'catalog_sql_finish_import' LANGUAGE c;
+COMMENT ON FUNCTION catalog.finish_import IS 'let the files of imported tables be deleted and moved; returns how many tables';
+
+-- Only an administrator holds a privilege on no object in particular.
+CREATE VIEW catalog.import_log WITH (security_barrier) AS
+SELECT id, logged_at, source, dry_run, action, object_type, catalog_name, database_name,
+       table_name, full_name, object_name, object_count, detail
+FROM catalog_internal.import_log
+WHERE catalog_internal.may_select(NULL, NULL, NULL, NULL);
+COMMENT ON VIEW catalog.import_log IS 'what the latest import of each database did, and what it could not carry';
+
+GRANT SELECT ON catalog.import_log TO PUBLIC;

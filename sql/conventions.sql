@@ -54,6 +54,7 @@ SELECT create_catalog('spare'), create_database('spare_db'), create_database('de
 	   create_table('purged', 'a int', location => '/regress_lake/purged', external => false),
 	   drop_table('purged', purge => true),
 	   create_connector('n', 'mysql', 'url') \gset
+UPDATE catalog_internal.tables SET is_imported = true WHERE table_name = 'ice';
 \set lake `d=$(mktemp -d) && mkdir -p $d/t/k=1 $d/t/k=2 && chmod -R a+rX $d && echo $d`
 -- The footer of a Parquet file with one column and one row.
 \set parquet `d=:'lake'/found && mkdir -p $d && echo UEFSMSksSAFyFQIAFQIlAhgBYQApHBkcACYCAAAZAAAAUEFSMQ== | base64 -d >$d/f && chmod -R a+rX $d/.. && echo $d`
@@ -174,15 +175,17 @@ INSERT INTO calls VALUES
 	('request_lock', '{table,t}', NULL),
 	('check_lock', '{1}', NULL),
 	('release_lock', '{1}', NULL),
+	('finish_import', '{}', NULL),
 	('run_maintenance', '{}', NULL);
 
 -- finish_file_work() acts only on what has committed; test/t/file_work.pl covers it.
+-- import_metastore() needs a source; test/engines/test_import.py covers it.
 -- A new writer must be added above.  use() changes only settings, and
 -- notify_listener() only notifies.  A protocol answers where these raise an error,
 -- and has tests of its own.
 SELECT proname FROM writers LEFT JOIN calls ON name = proname
 WHERE cardinality(required) IS DISTINCT FROM pronargs - pronargdefaults
-  AND proname NOT IN ('use', 'finish_file_work', 'notify_listener') AND proname !~ '^serve_';
+  AND proname NOT IN ('use', 'finish_file_work', 'import_metastore', 'notify_listener') AND proname !~ '^serve_';
 
 CREATE FUNCTION pg_temp.statement(call calls) RETURNS text
 RETURN (SELECT format('%s catalog.%I(%s)', CASE prokind WHEN 'p' THEN 'CALL' ELSE 'SELECT' END, proname,

@@ -275,6 +275,9 @@ INSERT INTO entries VALUES
 
 	('relocate', $$'/d', '/e'$$, 'administrator'),
 	('relocate', $$'/d', '/e', dry_run => true$$, 'administrator'),
+	('import_metastore', $$'no URI'$$, 'administrator'),
+	('finish_import', NULL, 'administrator'),
+	('import_log', NULL, 'administrator'),
 	('check_integrity', NULL, 'administrator'),
 	('file_work', NULL, 'select database d'),
 	('cancel_file_work', '0', 'administrator'),
@@ -341,6 +344,8 @@ CREATE PROCEDURE create_fixture() LANGUAGE sql AS $$
 		   drop_table('d.purged', purge => true);
 	UPDATE catalog_internal.file_work SET id = 0 WHERE finished_at IS NULL;
 	SELECT grant_privilege('select', 'table', 'd.t', 'regress_other');
+	UPDATE catalog_internal.tables SET is_imported = true WHERE table_name = 'ice';
+	INSERT INTO catalog_internal.import_log VALUES (0, now(), 1, false, 'old', 'started', 'metastore');
 	SELECT create_token('regress_other');
 	UPDATE catalog_internal.tokens SET token_id = 'known';
 	SELECT setval('catalog_internal.txn_ids', 1, false), open_txn(), open_txn(),
@@ -489,15 +494,15 @@ TABLE next_door EXCEPT SELECT statement, a.* FROM statements, attempt(statement,
 SELECT statement FROM next_door WHERE changed;
 
 --
--- Each statement works with just what it needs.
+-- Each statement works with just what it needs.  An import gets as far as its URI.
 --
 CREATE TABLE allowed AS
 SELECT name, needs, statement, a.*
 FROM statements, attempt(statement, 'regress_tester', string_to_array(needs, ', ')) a;
 SELECT statement, error FROM allowed
-WHERE state IS NOT NULL
+WHERE state IS DISTINCT FROM CASE name WHEN 'import_metastore' THEN '22023' END
    OR (NOT effect AND needs <> 'nothing'
-	   AND name NOT IN ('check_integrity', 'finish_file_work', 'run_maintenance'));
+	   AND name NOT IN ('check_integrity', 'import_metastore', 'finish_file_work', 'run_maintenance'));
 
 -- Without any one of those it is refused, or finds nothing, though the role has every
 -- other privilege on every catalog.  An owner of them all is still no administrator.

@@ -106,6 +106,10 @@ static const Check checks[] = {
 	{"orphaned_rows", ORPHANS("cached_tables")},
 	{"orphaned_rows", ORPHANS("metadata_copies")},
 	{"orphaned_rows", ORPHANS("listings")},
+	{"orphaned_rows",
+	 "SELECT NULL, format('The missing import record %s has others beneath it.', parent_id)"
+	 " FROM (SELECT parent_id FROM catalog_internal.import_records WHERE parent_id <> 0"
+	 "  EXCEPT SELECT id FROM catalog_internal.import_records) r"},
 	{"orphaned_rows", ORPHANS("write_ids")},
 	{"orphaned_rows", ORPHANS("write_sets")},
 	{"orphaned_rows",

@@ -10,6 +10,7 @@ from pathlib import Path
 import pyspark
 
 DRIVER = "/usr/share/java/postgresql.jar"
+IN_MEMORY = {"URL": "jdbc:derby:memory:metastore;create=true"}
 
 
 @dataclass(frozen=True)
@@ -33,14 +34,10 @@ def require_password(server):
 
 
 @contextlib.contextmanager
-def run_metastore(port, password, scratch):
-    """It keeps its data in the server on that port of 127.0.0.1."""
-    url = f"jdbc:postgresql://127.0.0.1:{port}/postgres"
+def run_metastore_on(connection, scratch):
+    """Takes JDO's settings for the database that holds its data."""
     settings = {
-        "javax.jdo.option.ConnectionURL": url,
-        "javax.jdo.option.ConnectionDriverName": "org.postgresql.Driver",
-        "javax.jdo.option.ConnectionUserName": "postgres",
-        "javax.jdo.option.ConnectionPassword": password,
+        **{f"javax.jdo.option.Connection{k}": v for k, v in connection.items()},
         "datanucleus.schema.autoCreateAll": "true",
         "datanucleus.autoStartMechanismMode": "ignored",
         "datanucleus.connectionPoolingType": "HikariCP",
@@ -73,7 +70,20 @@ def run_metastore(port, password, scratch):
     finally:
         metastore.kill()
         metastore.wait()
-    if "Falling back to ORM" in log.read_text():
+
+
+@contextlib.contextmanager
+def run_metastore(port, password, scratch):
+    """For benchmarks: it keeps its data in the server on that port of 127.0.0.1."""
+    connection = {
+        "URL": f"jdbc:postgresql://127.0.0.1:{port}/postgres",
+        "DriverName": "org.postgresql.Driver",
+        "UserName": "postgres",
+        "Password": password,
+    }
+    with run_metastore_on(connection, scratch) as metastore:
+        yield metastore
+    if "Falling back to ORM" in (scratch / "metastore.log").read_text():
         raise SystemExit(
             "the metastore fell back from direct SQL, which is unfair to it"
         )

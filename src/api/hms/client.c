@@ -21,6 +21,9 @@
 /* Of a list that is visited as it arrives.  Other replies are held to a request's. */
 #define MAX_STREAM_BYTES PG_INT32_MAX
 
+/* In a row.  Halving a batch down to one bad object can take eleven. */
+#define MAX_LOST_CALLS 24
+
 /* The version, the length of the name, and the sequence number. */
 #define MESSAGE_HEADER_BYTES 12
 
@@ -128,7 +131,7 @@ drain_list(Call *call)
 	uint32 count;
 	Bytes rest;
 
-	if (reply->len < first ||
+	if ((size_t) reply->len < first ||
 		memcmp(reply->data + field, expected, sizeof(expected)) != 0)
 		return;
 	memcpy(&count, reply->data + first - sizeof(count), sizeof(count));
@@ -230,13 +233,14 @@ exchange(Call *call)
 
 /*
  * Hive hangs up when it cannot encode an object.  That must not keep us from all
- * the others, so the peer is given up only if it cannot answer anything.
+ * the others, so the peer is given up only if it answers nothing, or nothing else.
  */
 pg_noreturn static void
 report_lost_connection(const Call *call)
 {
 	Call ping = {call->peer, &(HmsQuestion){0}, &(HmsMethod){"getStatus"}};
-	bool is_alive = call->peer->has_answered && exchange(&ping);
+	bool is_alive = call->peer->has_answered &&
+					++call->peer->lost_calls < MAX_LOST_CALLS && exchange(&ping);
 
 	ereport(ERROR,
 			(errcode(is_alive ? ERRCODE_SYSTEM_ERROR : ERRCODE_CONNECTION_FAILURE),
@@ -292,6 +296,7 @@ try_method(Call *call)
 
 	if (!exchange(call) && (call->has_visited || !exchange(call)))
 		report_lost_connection(call);
+	call->peer->lost_calls = 0;
 
 	reader = catalog_hms_reader((Bytes){(uint8 *) call->reply.data, call->reply.len});
 	if (!read_failure(&reader, &failure))

@@ -31,6 +31,7 @@ typedef struct HmsPeer
 	MemoryContext context;
 	List *unknown_methods;
 	int32 sequence;
+	int lost_calls; /* since the last that was answered */
 	bool has_answered;
 	bool is_amid_call;
 } HmsPeer;

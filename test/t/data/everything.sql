@@ -130,6 +130,12 @@ ALTER ROLE stays NOSUPERUSER;
 ALTER ROLE leaves NOSUPERUSER;
 SELECT create_token('stays', comment => 'kept'), create_token('leaves');
 
+-- What an import leaves; it would take a metastore to make one.
+INSERT INTO catalog_internal.import_records
+VALUES (0, nextval('catalog_internal.ids'), 0, 0, 'metastore', 'thrift://old:9083');
+INSERT INTO catalog_internal.import_log
+VALUES (nextval('catalog_internal.ids'), now(), 1, false, 'thrift://old:9083', 'started', 'metastore');
+
 -- Grants, one of them passed on, and one to the role that a restore will not find.
 CREATE ROLE reader;
 SELECT grant_privilege('select, update', 'table', 'sales.kept', 'reader', with_grant_option => true);

@@ -14,7 +14,8 @@ def client(gateway, query, readable_folder):
     query("SELECT catalog.create_database('e', location => %s)", str(readable_folder))
     query("SELECT catalog.create_table('e.m', 'a int', 'k string, n int')")
     query(
-        "SELECT catalog.create_table('e.x', 'a int', 'k string, n int', external => true)"
+        "SELECT catalog.create_table('e.x', 'a int', 'k string, n int',"
+        " external => true)"
     )
     previous = os.umask(0)
     with over_socket(gateway) as client:

@@ -95,8 +95,8 @@ def test_defaults_take_no_room(client, storage, query):
         )
     assert descriptors(query) == 2
     assert query(
-        "SELECT count(location), count(properties), count(engine_fields), count(ddl_time)"
-        " FROM catalog_internal.partitions"
+        "SELECT count(location), count(properties), count(engine_fields),"
+        " count(ddl_time) FROM catalog_internal.partitions"
     ) == [(0, 0, 0, 20)]
     assert [p.sd for p in client.get_partitions("e", "t", 2)] == [
         at(storage, f"{HOME}/k=a/n=0"),

@@ -38,6 +38,13 @@ is( $standby->safe_psql(
 	"s3://lake/sales\n4\nf|t\ndt=2026-01-01/region=eu\n2\n5",
 	'the reading functions work on the standby');
 
+is( $standby->safe_psql(
+		'postgres', q{
+	SELECT status, convert_from(body, 'UTF8')::jsonb #>> '{metadata,location}'
+	FROM catalog.serve_rest('GET', '/v1/namespaces/sales/views/copied', NULL, NULL, current_user, NULL)}),
+	'200|s3://lake/copied',
+	'the standby serves its copy of a metadata file that it cannot reach');
+
 # Locks and partitions bypass the executor, and so its check for a read-only server.
 for my $write (
 	q{SELECT catalog.create_catalog('c')},

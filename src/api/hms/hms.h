@@ -92,6 +92,8 @@ extern ThriftWriter *catalog_hms_begin_item(HmsCall *call);
 extern void catalog_hms_end_list(HmsCall *call);
 extern void catalog_hms_end_reply(HmsCall *call);
 extern void catalog_hms_reply_error(HmsCall *call, const ErrorData *error);
+extern void catalog_hms_reply_exception(HmsCall *call, HmsException exception,
+										const char *text);
 extern void catalog_hms_reply_unknown(HmsCall *call);
 pg_noreturn extern void catalog_hms_throw(HmsCall *call, HmsException exception,
 										  const char *message);

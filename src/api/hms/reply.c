@@ -10,7 +10,7 @@
 #include "miscadmin.h"
 #include "port/pg_bswap.h"
 
-#include "api/hms/txns.h"
+#include "api/hms/hms.h"
 
 /* How much of a reply is held in memory. */
 #define SPOOL_ABOVE (4 << 20)

@@ -12,10 +12,6 @@
 /* SQL for a time as Hive gives those of transactions and locks. */
 #define HMS_MILLISECONDS(column) "(extract(epoch FROM " column ") * 1000)::bigint"
 
-/* reply.c */
-extern void catalog_hms_reply_exception(HmsCall *call, HmsException exception,
-										const char *text);
-
 /* Hive has no state for one that has expired but is yet to be aborted. */
 static inline bool
 catalog_hms_txn_is_aborted(const CatalogTxn *txn)

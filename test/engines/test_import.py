@@ -44,7 +44,7 @@ def source(db, dbname):
             """set_column_statistics('d.u', 'a', '{"min": 1}')""",
             "add_constraint('d.u', 'pk', 'primary key', '{a}')",
             """add_constraint('d.t', 'fk', 'foreign key', '{a}',
-                              referenced_table => 'd.u', referenced_columns => '{a}')""",
+                  referenced_table => 'd.u', referenced_columns => '{a}')""",
             "register_table('d.ice', 's3://lake/ice/metadata/1.json')",
             "create_view('d.v', 'select 1', 'a int')",
             "create_function('d.f', 'a.B')",
@@ -133,7 +133,7 @@ def test_what_changed_here_is_left_alone(run, source, query):
                   catalog.alter_partition('d.t', 'k=1', location => '/ours'),
                   catalog.drop_partition('d.t', 'k=a%2Fb'),
                   catalog.add_partition('d.t', 'k=ours'),
-                  catalog.commit_table('d.ice', 's3://lake/ice/metadata/1.json', '/ours'),
+                  catalog.commit_table('d.ice', 's3://lake/ice/metadata/1.json', '/x'),
                   catalog.drop_function('d.f')"""
     )
     source.sql(
@@ -155,7 +155,8 @@ def test_what_changed_here_is_left_alone(run, source, query):
     }
     assert query("SELECT comment FROM catalog.get_table('d.t')") == [("ours",)]
     assert query(
-        "SELECT detail FROM catalog.import_log WHERE (object_type, table_name) = ('table', 't')"
+        """SELECT detail FROM catalog.import_log
+           WHERE (object_type, table_name) = ('table', 't')"""
     ) == [("It has changed here. The two differ in parameters[comment].",)]
 
     # Once the two agree, the source leads again.
@@ -242,7 +243,7 @@ def test_catalogs_and_the_choice_of_databases(run, source, query):
         "create_table('c.d.w', 'a int', 'k int')",
         "add_partition('c.d.w', 'k=1')",
     )
-    with pytest.raises(errors.InvalidSchemaName, match='no database "c.typo"'):
+    with pytest.raises(errors.InvalidSchemaName, match=r'no database "c\.typo"'):
         run(databases=["c.d", "c.typo"])
     run(databases=["C.D"])
     assert query("SELECT full_name, location FROM catalog.partitions") == [
@@ -254,7 +255,12 @@ def test_catalogs_and_the_choice_of_databases(run, source, query):
 
 
 def test_a_source_with_only_the_newest_methods(run, source):
-    old = "get_database get_table get_partition_names get_partitions_by_names".split()
+    old = [
+        "get_database",
+        "get_table",
+        "get_partition_names",
+        "get_partitions_by_names",
+    ]
     source.forget(*old, "get_index_names")
     assert run() == EVERYTHING
     assert [source.methods.count(method) for method in old] == [1, 0, 1, 1]
@@ -262,7 +268,8 @@ def test_a_source_with_only_the_newest_methods(run, source):
 
 def test_what_is_not_carried_is_listed(run, source, query):
     source.sql(
-        """create_table('d.acid', 'a int', properties => '{"transactional": "TRUE"}')""",
+        "create_table('d.acid', 'a int')",
+        """alter_table('d.acid', properties => '{"transactional": "TRUE"}')""",
         "create_procedure('d.p', 'BEGIN END')",
     )
     log = run()
@@ -320,7 +327,8 @@ def test_an_interrupted_import_keeps_its_batches_and_resumes(run, source, db, qu
     run()
     assert partitions(query) == 10000
     assert query(
-        "SELECT count(*), sum(object_count) FROM catalog.import_log WHERE object_type = 'partition'"
+        """SELECT count(*), sum(object_count) FROM catalog.import_log
+           WHERE object_type = 'partition'"""
     ) == [(8, 8000)]
 
 

@@ -10,13 +10,16 @@ from hive_metastore import ttypes as hive
 from import_source import run_import, without
 from metastore import over_socket
 from pyiceberg.catalog.hive import HiveCatalog
+from pyiceberg.catalog.memory import InMemoryCatalog
 from real_metastore import IN_MEMORY, run_metastore_on
 from spark import open_spark
 
 FILL = """
 CREATE DATABASE s COMMENT 'c' WITH DBPROPERTIES (a='b');
-CREATE TABLE s.p (id int, v string, dt string, h int) USING parquet PARTITIONED BY (dt, h);
-INSERT INTO s.p VALUES (1, 'a', '2024-01-01', 1), (3, 'c', 'a/b=c:é', 3), (4, 'd', null, 4);
+CREATE TABLE s.p (id int, v string, dt string, h int)
+    USING parquet PARTITIONED BY (dt, h);
+INSERT INTO s.p
+    VALUES (1, 'a', '2024-01-01', 1), (3, 'c', 'a/b=c:é', 3), (4, 'd', null, 4);
 CREATE TABLE s.h (id int COMMENT 'key') PARTITIONED BY (d date) STORED AS textfile;
 INSERT INTO s.h VALUES (1, date'2024-01-01'), (2, date'2024-01-02');
 ALTER TABLE s.h ADD PARTITION (d='2024-01-03') LOCATION '{root}/elsewhere';
@@ -26,7 +29,8 @@ CREATE TABLE s.j USING json AS SELECT 1 id, map('k', named_struct('A', 2)) m;
 CREATE TABLE s.x USING json LOCATION '{root}/warehouse/s.db/j';
 CREATE TABLE s.c STORED AS orc AS SELECT 1 id, 'a' v, 1.5 de, true b, 2.0d f;
 ANALYZE TABLE s.c COMPUTE STATISTICS FOR ALL COLUMNS;
-CREATE TABLE s.b (id int) CLUSTERED BY (id) SORTED BY (id) INTO 4 BUCKETS STORED AS parquet;
+CREATE TABLE s.b (id int) CLUSTERED BY (id) SORTED BY (id)
+    INTO 4 BUCKETS STORED AS parquet;
 CREATE VIEW s.v AS SELECT id, v FROM s.p;
 CREATE FUNCTION s.f AS 'org.apache.hadoop.hive.ql.udf.generic.GenericUDFUpper';
 CREATE FUNCTION s.g(x int) RETURNS int RETURN x + 1
@@ -53,7 +57,7 @@ COLUMN_STATISTICS = [
 ]
 
 
-def add_what_spark_cannot(client, uri):
+def add_what_spark_cannot(client, uri, root):
     for partition in None, "dt=2024-01-01/h=1":
         table = "p" if partition else "c"
         where = hive.ColumnStatisticsDesc(not partition, "s", table, partition)
@@ -83,9 +87,14 @@ def add_what_spark_cannot(client, uri):
     client.grant_privileges(hive.PrivilegeBag([grant]))
     client.create_role(hive.Role("analysts", 0, "root"))
 
+    # A commit through this metastore would need its tables of locks.
     rows = pa.table({"id": [1, 2]})
+    writer = InMemoryCatalog("writer", warehouse=f"file://{root}/warehouse")
+    writer.create_namespace("iceberg")
+    table = writer.create_table("iceberg.ice", rows.schema)
+    table.append(rows)
     catalog = HiveCatalog("old", uri=uri, **{"hive.hive2-compatible": "true"})
-    catalog.create_table("s.ice", rows.schema).append(rows)
+    catalog.register_table("s.ice", table.metadata_location)
 
 
 @pytest.fixture(scope="module")
@@ -101,7 +110,7 @@ def old(spark):
         session = open_spark(spark, metastore.uri, Path(root) / "warehouse")
         for statement in FILL.format(root=root).split(";"):
             session.sql(statement)
-        add_what_spark_cannot(client, metastore.uri)
+        add_what_spark_cannot(client, metastore.uri, root)
         yield SimpleNamespace(
             uri=metastore.uri, client=client, spark=session, root=Path(root)
         )

@@ -12,6 +12,7 @@
  */
 #include "postgres.h"
 
+#include "base/arrays.h"
 #include "model/file_work.h"
 #include "model/partition_chunk.h"
 #include "model/partition_scan.h"
@@ -32,6 +33,54 @@ typedef struct DoomedSet
 	TimestampTz dropped_at; /* of the partitions being visited; DT_NOEND if live */
 	const CatalogPartition *mover; /* has no claim against its own move; or NULL */
 } DoomedSet;
+
+static void check_own_table(DoomedSet *set, int64 table_id);
+
+/* Is the table partitioned, with no partition that overlaps the location? */
+static bool
+has_nothing_at(int64 table_id, const char *location)
+{
+	CatalogTable *table = (CatalogTable *) catalog_table_fetch(
+		CATALOG_KIND_TABLE, NULL, table_id, CATALOG_SEE_LATEST);
+	CatalogWork probe = {.object_created_at = DT_NOBEGIN};
+	Doomed item = {catalog_location_canonical(location), &probe};
+
+	if (table == NULL || table->keys == NIL)
+		return false;
+	check_own_table(&(DoomedSet){&item, 1, DT_NOEND}, table_id);
+	return probe.objection == NULL;
+}
+
+/*
+ * The ids of the tables that share a directory with a partition that moves, but lose
+ * nothing by it.  A delete gets no such leave: they might yet recover those files.
+ */
+static CatalogArg
+bystanders(const CatalogWork *work, const char *location)
+{
+	List *rows = NIL;
+	Datum *ids;
+	int count = 0;
+	ListCell *cell;
+
+	if (work->kind == CATALOG_WORK_MOVE_PARTITION)
+		rows =
+			catalog_query(CATALOG_SEE_LATEST,
+						  "SELECT DISTINCT table_id FROM catalog_internal.descriptors"
+						  " WHERE table_id <> $3 AND " CATALOG_LOCATION_OVERLAPS,
+						  catalog_arg_text(location), catalog_arg_ancestors(location),
+						  catalog_arg_id(work->table_id));
+	ids = palloc_array(Datum, list_length(rows));
+	foreach(cell, rows)
+	{
+		int64 id = catalog_next_int8(lfirst(cell));
+
+		if (has_nothing_at(id, location))
+			ids[count++] = Int64GetDatum(id);
+	}
+	return catalog_arg_pointer(INT8ARRAYOID,
+							   catalog_make_array(ids, NULL, count, INT8OID));
+}
 
 /* The reports are seen by the actor, who may not know of the claimant. */
 static const char *
@@ -57,13 +106,15 @@ claim_by_another(const CatalogWork *work, const char *location, TimestampTz sinc
 				  "  WHERE table_id = claim.table_id OFFSET 0) d ON true"
 				  " WHERE (SELECT is_imported FROM catalog_internal.tables WHERE id = claim.table_id)"
 				  "  OR claim.table_id <> $3 AND (d.expires_at <= statement_timestamp()) IS NOT TRUE"
+				  "  AND claim.table_id <> ALL ($6)"
 				  "  AND NOT (least(claim.dropped_at, d.dropped_at) <= $4"
 				  "   AND catalog_internal.location_within(location, $1)"
 				  "   AND catalog_internal.location_within($1, location))"
 				  " LIMIT 1",
 		catalog_arg_text(location), catalog_arg_ancestors(location),
 		catalog_arg_id(work->table_id), catalog_arg_time(since),
-		catalog_arg_text(catalog_location_canonical(location)));
+		catalog_arg_text(catalog_location_canonical(location)),
+		bystanders(work, location));
 
 	return row ? catalog_next_text(row) : NULL;
 }

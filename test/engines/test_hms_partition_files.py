@@ -121,3 +121,26 @@ def test_a_drop_that_cannot_delete_is_refused(client):
     with pytest.raises(hive.MetaException, match="not beneath a storage root"):
         client.drop_partition("e", "m", ["a", "2"], True)
     assert client.drop_partition("e", "m", ["a", "2"], False)
+
+
+def test_a_rename_minds_only_the_partitions_of_a_table_in_the_same_place(
+    client, write, leaves, query, readable_folder
+):
+    def rename(old, new):
+        client.rename_partition("e", "m", ["a", old], partition("m", "a", new))
+
+    write("m/k=a/n=1/f")
+    client.append_partition("e", "m", ["a", "1"])
+    query(
+        "SELECT catalog.create_table('e.twin', 'a int', 'k string, n int',"
+        " location => %s)",
+        str(readable_folder / "m"),
+    )
+    rename("1", "2")
+    query("SELECT catalog.add_partition('e.twin', 'k=a/n=3')")
+    with pytest.raises(hive.MetaException, match="in use"):
+        rename("2", "3")
+    query("SELECT catalog.add_partition('e.twin', 'k=a/n=2')")
+    with pytest.raises(hive.MetaException, match="another table"):
+        rename("2", "4")
+    assert leaves() == ["m/k=a/n=2/f"]

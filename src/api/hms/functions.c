@@ -178,9 +178,17 @@ drop_function(HmsCall *call, void *arguments)
 static void
 get_function(HmsCall *call, void *arguments)
 {
-	HiveFunction function =
-		catalog_hms_function(get_definition(CATALOG_KIND_FUNCTION, arguments));
+	Arguments *args = arguments;
+	CatalogName name = catalog_hms_name(args->name, CATALOG_DEPTH_OBJECT);
+	CatalogObject *found = catalog_get(CATALOG_KIND_FUNCTION, name, true);
+	HiveFunction function;
 
+	/* Spark tells a missing function from a failure by these very words. */
+	if (found == NULL)
+		catalog_hms_throw(
+			call, HMS_NO_SUCH_OBJECT,
+			psprintf("Function %s.%s does not exist", name.database, name.object));
+	function = catalog_hms_function((CatalogDefinition *) found);
 	catalog_hms_reply(call, &function);
 }
 

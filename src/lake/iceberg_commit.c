@@ -365,7 +365,7 @@ catalog_iceberg_register(CatalogName name, bool is_view, char *location, bool ov
 	if (overwrite)
 		change.table = catalog_table_open(name, CATALOG_COMMIT_TABLE, true);
 
-	if (!catalog_is_iceberg(change.table, is_view))
+	if (change.table == NULL || !catalog_is_iceberg(change.table, is_view))
 		create(&change);
 	else if (strcmp(change.table->metadata_location, location) != 0)
 		catalog_commit_tables(list_make1(begin_swap(&change)), true);

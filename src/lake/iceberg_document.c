@@ -7,6 +7,7 @@
  */
 #include "postgres.h"
 
+#include <unistd.h>
 #include <zlib.h>
 
 #include "access/xlog.h"
@@ -77,6 +78,19 @@ is_file(CatalogPath path)
 	return catalog_file_stat(path, &file) && !file.is_directory;
 }
 
+/*
+ * Walking down from the root with care would double the cost of a load.  Nothing is
+ * read on the strength of this answer, so one system call will do when it is yes.
+ */
+static bool
+seems_present(CatalogPath local)
+{
+	char *name = catalog_location_canonical(local.location) + strlen("file://");
+
+	name[strlen(name) - 1] = '\0';
+	return access(name, F_OK) == 0 || is_file(local);
+}
+
 /* In the words of Iceberg's own library. */
 pg_noreturn static void
 report_missing(const char *location)
@@ -99,7 +113,7 @@ catalog_metadata_reach(CatalogTable *table)
 		CatalogTable *latest;
 
 		if (!catalog_store_is_local(path.store) || RecoveryInProgress() ||
-			is_file(path))
+			seems_present(path))
 			return table;
 
 		latest = (CatalogTable *) catalog_find_id(CATALOG_KIND_TABLE, table->object.id,

@@ -152,7 +152,8 @@ def mutations(value):
     if isinstance(value, dict | list):
         for key in value if isinstance(value, dict) else range(len(value)):
             changed = copy.copy(value)
-            for changed[key] in mutations(value[key]):
+            for part in mutations(value[key]):
+                changed[key] = part
                 yield changed
             del changed[key]
             yield changed

@@ -80,13 +80,14 @@ def iceberg(request, db, dbname, warehouse):
 def spark(tmp_path_factory):
     """With a Hive metastore of its own, which starts only if a test uses it."""
     scratch = tmp_path_factory.mktemp("metastore")
+    java_options = f"-Dderby.system.home={scratch} -XX:TieredStopAtLevel=1"
     session = (
         SparkSession.builder.master("local[1]")
         .config("spark.ui.enabled", "false")
         .config("spark.driver.host", "127.0.0.1")
         .config("spark.driver.bindAddress", "127.0.0.1")
         .config("spark.sql.warehouse.dir", str(tmp_path_factory.mktemp("spark")))
-        .config("spark.driver.extraJavaOptions", f"-Dderby.system.home={scratch}")
+        .config("spark.driver.extraJavaOptions", java_options)
         .config("spark.hadoop.hive.exec.scratchdir", str(scratch / "hive"))
         .enableHiveSupport()
         .getOrCreate()

@@ -71,3 +71,48 @@ def test_types(db, query):
     assert client.drop_type("person")
     with pytest.raises(hive.NoSuchObjectException):
         client.get_type("person")
+
+
+def test_indexes(db, query, spark):
+    """PyIceberg's bindings are Hive 4's, which has none, so Hive 2's own speak here."""
+    query("SELECT catalog.create_database('d', 's3://lake/d')")
+    query("SELECT catalog.create_table('d.t', 'a int, b int')")
+    thrift = spark._jvm.org.apache.thrift
+    api = spark._jvm.org.apache.hadoop.hive.metastore.api
+
+    def call(method, *arguments):
+        wire = thrift.transport.TMemoryBuffer(1024)
+        java = api.ThriftHiveMetastore.Client(thrift.protocol.TBinaryProtocol(wire))
+        getattr(java, f"send_{method}")(*arguments)
+        request = bytes(wire.getArray())[: wire.length()]
+        transport = over_sql(db)._oprot.trans
+        transport.write(request)
+        transport.flush()
+        wire.readAll(bytearray(len(request)), 0, len(request))
+        wire.write(bytearray(transport.reply.read()))
+        return getattr(java, f"recv_{method}")()
+
+    table = call("get_table", "d", "t")
+    table.setTableName("d__t_i__")
+    table.setTableType("INDEX_TABLE")
+    table.getSd().setLocation("s3://lake/d/d__t_i__")
+    storage = table.getSd().deepCopy()
+    del storage.getCols()[0]
+    index = api.Index(
+        "i", "a.Handler", "d", "t", 5, 6, "d__t_i__", storage, {"k": "v"}, True
+    )
+
+    assert call("add_index", index, table).equals(index)
+    assert call("get_index_by_name", "d", "t", "I").equals(index)
+    assert query("SELECT columns, handler FROM catalog.indexes") == [
+        (["b"], "a.Handler")
+    ]
+    index.setParameters({"other": "w"})
+    call("alter_index", "d", "t", "i", index)
+    assert call("get_index_by_name", "d", "t", "i").equals(index)
+
+    query("SELECT catalog.alter_column('d.t', 'b', new_name => 'c')")
+    found = call("get_index_by_name", "d", "t", "i")
+    assert found.getSd().getCols()[0].getName() == "c"
+    assert call("drop_index_by_name", "d", "t", "i", False)
+    assert query("SELECT table_name FROM catalog.tables") == [("t",)]

@@ -99,3 +99,38 @@ def test_an_insert_needs_the_right_to_update(client, db, query):
     assert query("SELECT payload FROM catalog.read_events(11)") == [
         ({"partition": "k=c", "location": "s3://moved", **files},)
     ]
+
+
+def test_hive_parses_the_messages(client, query, spark):
+    insert(client, ["c"])
+    events = read(client, 1)
+    query("SELECT catalog.drop_database('d', cascade => true)")
+    events += read(client, 11)
+
+    messaging = spark._jvm.org.apache.hadoop.hive.metastore.messaging
+    parser = messaging.json.JSONMessageDeserializer()
+    messages = [parser.getEventMessage(e.eventType, e.message) for e in events]
+    assert {message.getDB() for message in messages} == {"d"}
+    _, created, added, renamed, moved, dropped, function, gone, altered, wrote, *_ = (
+        messages
+    )
+
+    table = created.getTableObj()
+    assert table.getTableName() == "t"
+    assert table.getSd().getCols()[0].getComment() == 'né "🦆"'
+    partitions = added.getPartitionObjs().iterator()
+    assert [(list(p.getValues()), p.getSd().getLocation()) for p in partitions] == [
+        (["a/b"], "s3://other"),
+        (["__HIVE_DEFAULT_PARTITION__"], "s3://lake/d/t/k=__HIVE_DEFAULT_PARTITION__"),
+    ]
+    assert dict(renamed.getKeyValues()) == {"k": "a/b"}
+    assert list(renamed.getPtnObjAfter().getValues()) == ["c"]
+    assert moved.getPtnObjBefore().getSd().getLocation() == "s3://other"
+    assert moved.getPtnObjAfter().getSd().getLocation() == "s3://moved"
+    assert dict(dropped.getPartitions()[0]) == {"k": "__HIVE_DEFAULT_PARTITION__"}
+    assert function.getFunctionObj().getClassName() == "a.B"
+    assert gone.getFunctionName() == "f"
+    assert altered.getTableObjBefore().getTableName() == "t"
+    assert altered.getTableObjAfter().getTableName() == "u"
+    assert list(wrote.getFiles()) == ["s3://moved/f"]
+    assert [e.eventType for e in events[-2:]] == ["DROP_TABLE", "DROP_DATABASE"]

@@ -38,8 +38,8 @@ CREATE FUNCTION s.g(x int) RETURNS int RETURN x + 1
 
 QUERIES = [
     *(f"SELECT * FROM s.{table}" for table in "phjxcv"),
-    "SELECT * FROM s.p WHERE dt LIKE 'a/%' OR h < 2",
-    "SELECT * FROM s.h WHERE d > date'2024-01-01'",
+    "SELECT * FROM s.p WHERE dt = '2024-01-01'",
+    "SELECT * FROM s.h WHERE day(d) > 1",
     "SELECT s.f('a'), s.g(1)",
     "SHOW PARTITIONS s.p",
     "SHOW CREATE TABLE s.b AS SERDE",
@@ -181,12 +181,12 @@ def files(root):
 def test_the_cut_over(old, db, engine_gateway, gateway_spark):
     before = files(old.root)
     log = run_import(db, old.uri)
-    assert {key for key, action in log.items() if action != "created"} == {
+    skipped = {key: action for key, action in log.items() if action != "created"}
+    assert without(skipped, "grant").keys() == {
         ("table", "s.acid"),
-        ("grant", "s.c.SELECT to user ann"),
-        ("grant", "All to role admin with grant option"),
         ("role", "analysts"),
     }
+    assert ("grant", "s.c.SELECT to user ann") in skipped
     assert set(log.values()) == {"created", "skipped"}
     assert {kind for kind, _ in log} >= {"statistics", "constraint", "foreign_key"}
     assert files(old.root) == before

@@ -89,6 +89,8 @@ def spark(tmp_path_factory):
         .config("spark.sql.warehouse.dir", str(tmp_path_factory.mktemp("spark")))
         .config("spark.driver.extraJavaOptions", java_options)
         .config("spark.hadoop.hive.exec.scratchdir", str(scratch / "hive"))
+        # The server may be another user, and must move and delete what Spark writes.
+        .config("spark.hadoop.fs.permissions.umask-mode", "000")
         .enableHiveSupport()
         .getOrCreate()
     )

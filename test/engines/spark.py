@@ -12,7 +12,6 @@ def open_spark(spark, thrift_uri, warehouse):
         "hive.metastore.uris": thrift_uri,
         "hive.metastore.client.connect.retry.delay": "0s",
         "hive.exec.dynamic.partition.mode": "nonstrict",
-        "fs.permissions.umask-mode": "000",
         "spark.sql.warehouse.dir": str(warehouse),
         "spark.sql.filesourceTableRelationCacheSize": "0",
         "spark.sql.hive.filesourcePartitionFileCacheSize": "0",

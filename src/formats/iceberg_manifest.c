@@ -35,6 +35,7 @@ typedef enum FieldId
 	FILE_CONTENT = 134,
 	FILE_EQUALITY_IDS = 135,
 	FILE_NAN_COUNTS = 137,
+	FILE_FIRST_ROW_ID = 142,
 	FILE_REFERENCED_DATA_FILE = 143,
 	FILE_CONTENT_OFFSET = 144,
 	FILE_CONTENT_SIZE = 145,
@@ -56,7 +57,8 @@ typedef enum FieldId
 	MANIFEST_SEQUENCE_NUMBER = 515,
 	MANIFEST_MIN_SEQUENCE_NUMBER = 516,
 	MANIFEST_CONTENT = 517,
-	SUMMARY_CONTAINS_NAN = 518
+	SUMMARY_CONTAINS_NAN = 518,
+	MANIFEST_FIRST_ROW_ID = 520
 } FieldId;
 
 /* A record, and the file to blame if it is not as the specification says. */
@@ -201,6 +203,8 @@ parse_list_entry(Record record)
 	manifest->sequence_number = optional_long(record, MANIFEST_SEQUENCE_NUMBER, 0);
 	manifest->min_sequence_number =
 		optional_long(record, MANIFEST_MIN_SEQUENCE_NUMBER, 0);
+	manifest->first_row_id =
+		optional_long(record, MANIFEST_FIRST_ROW_ID, CATALOG_ICEBERG_ABSENT);
 	manifest->added_snapshot_id =
 		optional_long(record, MANIFEST_ADDED_SNAPSHOT_ID, CATALOG_ICEBERG_ABSENT);
 	for (int i = 0; i < CATALOG_ENTRY_STATUSES; i++)
@@ -307,6 +311,7 @@ catalog_iceberg_describe_manifest(char *file, Bytes contents, int64 snapshot_id)
 	manifest->length = (int64) contents.length;
 	manifest->spec_id = (int32) spec_id;
 	manifest->added_snapshot_id = snapshot_id;
+	manifest->first_row_id = CATALOG_ICEBERG_ABSENT;
 	for (int i = 0; i < CATALOG_ENTRY_STATUSES; i++)
 		manifest->files[i] = manifest->rows[i] = CATALOG_ICEBERG_ABSENT;
 	return manifest;
@@ -347,6 +352,7 @@ parse_entry(const CatalogManifest *manifest, Record record)
 		.format = catalog_fold(required_text(file, FILE_FORMAT)),
 		.record_count = required_long(file, FILE_RECORD_COUNT),
 		.size = required_long(file, FILE_SIZE),
+		.first_row_id = optional_long(file, FILE_FIRST_ROW_ID, CATALOG_ICEBERG_ABSENT),
 		.partition = required_field(file, FILE_PARTITION, CATALOG_AVRO_RECORD),
 		.data_file = file.value,
 	};
@@ -367,6 +373,7 @@ catalog_iceberg_parse_manifest(const CatalogManifest *manifest, Bytes contents,
 		CurrentMemoryContext, "Iceberg manifest entry", ALLOCSET_DEFAULT_SIZES);
 	CatalogAvroReader *reader = catalog_avro_open(contents, palloc);
 	Record record = {.file = manifest->location};
+	int64 next_row_id = manifest->first_row_id;
 
 	/* Nothing in Avro itself shows that a file was cut off between two blocks. */
 	if ((int64) contents.length < manifest->length)
@@ -377,6 +384,13 @@ catalog_iceberg_parse_manifest(const CatalogManifest *manifest, Bytes contents,
 		MemoryContext caller = MemoryContextSwitchTo(scratch);
 		CatalogManifestEntry entry = parse_entry(manifest, record);
 
+		/* Live files that have no row ids take the manifest's, in order. */
+		if (next_row_id >= 0 && entry.first_row_id == CATALOG_ICEBERG_ABSENT &&
+			entry.status != CATALOG_ENTRY_DELETED)
+		{
+			entry.first_row_id = next_row_id;
+			next_row_id += entry.record_count;
+		}
 		visit(&entry, arg);
 		MemoryContextSwitchTo(caller);
 		MemoryContextReset(scratch);

@@ -43,6 +43,7 @@ typedef struct CatalogManifest
 	int64 sequence_number;
 	int64 min_sequence_number;
 	int64 added_snapshot_id;
+	int64 first_row_id; /* from version 3 on */
 	int64 files[CATALOG_ENTRY_STATUSES];
 	int64 rows[CATALOG_ENTRY_STATUSES];
 	List *
@@ -61,6 +62,7 @@ typedef struct CatalogManifestEntry
 	char *format; /* in lower case */
 	int64 record_count;
 	int64 size;
+	int64 first_row_id;				   /* may be CATALOG_ICEBERG_ABSENT */
 	const CatalogAvroValue *partition; /* a record, in the order of the spec */
 	const CatalogAvroValue *data_file; /* for all the rest */
 

@@ -144,7 +144,7 @@ copy_delete_file(const CatalogManifestEntry *entry)
 	return file;
 }
 
-void
+CatalogDeleteFile *
 catalog_delete_index_add(CatalogDeleteIndex *index, const CatalogIcebergSpec *spec,
 						 const CatalogManifestEntry *entry)
 {
@@ -169,6 +169,7 @@ catalog_delete_index_add(CatalogDeleteIndex *index, const CatalogIcebergSpec *sp
 
 	index->is_empty = false;
 	MemoryContextSwitchTo(caller);
+	return file;
 }
 
 /* A commit can delete by position from its own files, but not by equality. */

@@ -14,14 +14,16 @@ typedef struct CatalogDeleteFile
 	/* Of position deletes: bounds on the data files that they name, if known. */
 	Bytes first_location;
 	Bytes last_location;
+
+	void *note; /* for the index's user */
 } CatalogDeleteFile;
 
 typedef struct CatalogDeleteIndex CatalogDeleteIndex;
 
 extern CatalogDeleteIndex *catalog_delete_index(void);
-extern void catalog_delete_index_add(CatalogDeleteIndex *index,
-									 const CatalogIcebergSpec *spec,
-									 const CatalogManifestEntry *entry);
+extern CatalogDeleteFile *catalog_delete_index_add(CatalogDeleteIndex *index,
+												   const CatalogIcebergSpec *spec,
+												   const CatalogManifestEntry *entry);
 extern List *catalog_delete_index_find(const CatalogDeleteIndex *index,
 									   const CatalogIcebergSpec *spec,
 									   const CatalogManifestEntry *data);

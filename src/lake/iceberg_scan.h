@@ -17,6 +17,17 @@ typedef struct CatalogScanTask
 	List *deletes; /* of CatalogDeleteFile, which last as long as the scan */
 } CatalogScanTask;
 
+/* For a scan that is planned a piece at a time. */
+typedef struct CatalogScanCursor
+{
+	/* Where to start; afterwards, if there is more, where to go on. */
+	int64 manifest;
+	int64 entry;
+
+	bool is_full; /* set by the visitor, to be called no more */
+	bool has_more;
+} CatalogScanCursor;
+
 typedef struct CatalogIcebergScan
 {
 	const CatalogIcebergMetadata *metadata;
@@ -25,6 +36,12 @@ typedef struct CatalogIcebergScan
 
 	/* If NULL, the current snapshot and schema; else a snapshot and its schema. */
 	const int64 *snapshot_id;
+
+	/* Any of these may be NULL. */
+	const CatalogIcebergSchema *schema; /* to use instead */
+	const int64 *appended_after;		/* only what was appended since this ancestor */
+	CatalogScanCursor *cursor;
+	void *(*note_delete)(const CatalogScanTask *task, void *arg); /* gives its note */
 
 	void (*visit)(const CatalogScanTask *task, void *arg);
 	void *arg;

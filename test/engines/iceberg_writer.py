@@ -103,6 +103,7 @@ def entry_schema(partition_types):
         (125, "lower", by_column(126, "bytes")),
         (128, "upper", by_column(129, "bytes")),
         (135, "equality_ids", array("int")),
+        (142, "first_row", "long"),
         (143, "referenced", "string"),
         (144, "offset", "long"),
         (145, "length", "long"),
@@ -128,6 +129,7 @@ MANIFEST_FILE = record(
     (504, "added", "int"),
     (505, "existing", "int"),
     (507, "summaries", array(SUMMARY)),
+    (520, "first_row", "long"),
 )
 
 

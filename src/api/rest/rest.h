@@ -15,6 +15,7 @@ typedef struct RestCall RestCall;
 #define REST_COMMITS 0x02	 /* its clients take 409 to mean "try again" */
 #define REST_NO_CATALOG 0x04 /* its path has no prefix, and it is not advertised */
 #define REST_NO_ROLE 0x08	 /* it needs no identity */
+#define REST_READS 0x10		 /* it changes nothing, whatever its method */
 
 typedef struct RestRoute
 {
@@ -112,6 +113,7 @@ extern void catalog_rest_update_properties(RestCall *call);
 /* tables.c.  Those that have "table" in their names serve views too. */
 extern CatalogTable *catalog_rest_find_table(RestCall *call, RestName name,
 											 CatalogSight sight);
+extern CatalogTable *catalog_rest_readable_table(RestCall *call);
 extern void catalog_rest_reply_metadata(RestCall *call, CatalogMetadata metadata);
 extern void catalog_rest_list_tables(RestCall *call);
 extern void catalog_rest_load_table(RestCall *call);
@@ -125,6 +127,12 @@ extern void catalog_rest_create_table(RestCall *call);
 extern void catalog_rest_register_table(RestCall *call);
 extern void catalog_rest_commit_table(RestCall *call);
 extern void catalog_rest_commit_transaction(RestCall *call);
+
+/* plans.c */
+extern void catalog_rest_plan_scan(RestCall *call);
+extern void catalog_rest_fetch_plan(RestCall *call);
+extern void catalog_rest_cancel_plan(RestCall *call);
+extern void catalog_rest_fetch_tasks(RestCall *call);
 
 static inline const char *
 catalog_rest_noun(bool is_view)

@@ -31,6 +31,11 @@ static const RestRoute routes[] = {
 	{"POST", "tables/rename", catalog_rest_rename_table},
 	{"POST", "transactions/commit", catalog_rest_commit_transaction, REST_COMMITS},
 
+	{"POST", TABLE "/plan", catalog_rest_plan_scan, REST_READS},
+	{"GET", TABLE "/plan/{plan-id}", catalog_rest_fetch_plan},
+	{"DELETE", TABLE "/plan/{plan-id}", catalog_rest_cancel_plan, REST_READS},
+	{"POST", TABLE "/tasks", catalog_rest_fetch_tasks, REST_READS},
+
 	{"GET", VIEW, catalog_rest_load_table, REST_OF_VIEW},
 	{"POST", VIEW, catalog_rest_commit_table, REST_OF_VIEW | REST_COMMITS},
 	{"HEAD", VIEW, catalog_rest_table_exists, REST_OF_VIEW},

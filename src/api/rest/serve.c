@@ -108,7 +108,7 @@ run_once(RestCall *call, const char *key)
 static bool
 may_change(const RestCall *call)
 {
-	return !XactReadOnly && !(call->route->flags & REST_NO_ROLE) &&
+	return !XactReadOnly && !(call->route->flags & (REST_NO_ROLE | REST_READS)) &&
 		   (strcmp(call->method, "POST") == 0 || strcmp(call->method, "DELETE") == 0);
 }
 

@@ -129,8 +129,8 @@ wants_only_refs(RestCall *call)
 	return true;
 }
 
-static CatalogTable *
-readable_table(RestCall *call)
+CatalogTable *
+catalog_rest_readable_table(RestCall *call)
 {
 	CatalogTable *table =
 		catalog_rest_find_table(call, call->subject, CATALOG_SEE_STATEMENT);
@@ -144,7 +144,7 @@ catalog_rest_load_table(RestCall *call)
 {
 	bool only_refs = wants_only_refs(call);
 	const char *known = catalog_rest_header(call, "if-none-match");
-	CatalogTable *table = readable_table(call);
+	CatalogTable *table = catalog_rest_readable_table(call);
 	char *etag = add_etag(call, table->metadata_location, only_refs);
 	CatalogMetadata metadata;
 
@@ -185,7 +185,8 @@ catalog_rest_drop_table(RestCall *call)
 void
 catalog_rest_unregister_table(RestCall *call)
 {
-	CatalogMetadata metadata = catalog_metadata_of(readable_table(call), false);
+	CatalogMetadata metadata =
+		catalog_metadata_of(catalog_rest_readable_table(call), false);
 	CatalogTable *table = open_table(call, call->subject, CATALOG_DROP_TABLE);
 
 	catalog_require(&table->object, CATALOG_SELECT);

@@ -125,9 +125,20 @@ catalog_draft_int_property(const CatalogDraft *draft, const char *key, int64 oth
 	if (text == NULL)
 		return otherwise;
 	value = strtoi64(text, &end, 10);
-	if (end == text || *end != '\0' || value != (int32) value)
+	if (end == text || isspace((unsigned char) *text) || *end != '\0' ||
+		value != (int32) value)
 		catalog_draft_refuse("Table property %s must have integer value", key);
 	return value;
+}
+
+/* How many files the metadata log names. */
+static int64
+previous_versions(const CatalogDraft *draft)
+{
+	int64 most = catalog_draft_int_property(
+		draft, "write.metadata.previous-versions-max", DEFAULT_PREVIOUS_VERSIONS);
+
+	return Max(most, 1);
 }
 
 static CatalogDraft *
@@ -367,9 +378,7 @@ log_base_file(CatalogDraft *draft)
 {
 	CatalogDoc *entry = catalog_doc_object();
 	List *log = catalog_doc_objects(draft->root, "metadata-log");
-	int64 most = catalog_draft_int_property(
-		draft, "write.metadata.previous-versions-max", DEFAULT_PREVIOUS_VERSIONS);
-	int expired = (int) Max(0, list_length(log) + 1 - Max(most, 1));
+	int expired = (int) Max(0, list_length(log) + 1 - previous_versions(draft));
 
 	for (int i = 0; i < expired; i++)
 		draft->expired_files =
@@ -447,6 +456,8 @@ catalog_draft_finish(CatalogDraft *draft)
 	catalog_draft_finish_snapshot_log(draft);
 	if (draft->base_file != NULL)
 		log_base_file(draft);
+	else
+		(void) previous_versions(draft); /* or every commit would fail on it */
 	catalog_doc_set_long(root, "last-updated-ms", draft->now_ms);
 	conform(draft);
 	return true;

@@ -42,7 +42,9 @@ static bool
 is_parameter(const char *text)
 {
 	char *end;
-	int64 number = *text == '[' ? strtoi64(text + 1, &end, 10) : 0;
+	int64 number = *text == '[' && text[1] >= '1' && text[1] <= '9'
+					   ? strtoi64(text + 1, &end, 10)
+					   : 0;
 
 	return number >= 1 && number <= PG_INT32_MAX && strcmp(end, "]") == 0;
 }
@@ -56,7 +58,7 @@ needs_of(const char *transform)
 	for (size_t i = 0; i < lengthof(transforms); i++)
 	{
 		if (strlen(transforms[i].name) == length &&
-			pg_strncasecmp(transforms[i].name, transform, length) == 0 &&
+			strncmp(transforms[i].name, transform, length) == 0 &&
 			(transforms[i].has_parameter ? is_parameter(transform + length)
 										 : transform[length] == '\0'))
 			return transforms[i].needs;
@@ -68,11 +70,13 @@ needs_of(const char *transform)
 static void
 check_source(const CatalogDraftSchema *schema, CatalogDoc *field, const char *noun)
 {
-	char *transform = catalog_doc_text(field, "transform", true);
+	char *transform = catalog_fold(catalog_doc_text(field, "transform", true));
 	CatalogDraftField *source =
 		catalog_draft_field(schema, catalog_doc_long(field, "source-id"));
 
-	if (catalog_same_name(transform, "void"))
+	/* Java takes any case, and other readers only this. */
+	catalog_doc_set_text(field, "transform", transform);
+	if (strcmp(transform, "void") == 0 && (source != NULL || strcmp(noun, "sort") != 0))
 		return;
 	if (source == NULL)
 		catalog_draft_refuse("Cannot find source column for %s field: %s", noun,
@@ -106,6 +110,20 @@ same_member(CatalogDoc *a, CatalogDoc *b, const char *key)
 }
 
 static void
+check_namesake(const CatalogDraftSchema *schema, CatalogDoc *field)
+{
+	char *name = catalog_doc_text(field, "name", true);
+	CatalogDraftField *namesake = catalog_draft_field_named(schema, name);
+	CatalogDraftField *source = catalog_draft_field(
+		schema, catalog_doc_long_or(field, "source-id", CATALOG_NO_ID));
+
+	if (namesake != NULL && source != NULL && namesake != source)
+		catalog_draft_refuse(
+			"Cannot create identity partition sourced from different field in schema: %s",
+			name);
+}
+
+static void
 check_spec(const CatalogDraftSchema *schema, CatalogDoc *spec)
 {
 	List *fields = fields_of(spec, spec_shape);
@@ -114,18 +132,11 @@ check_spec(const CatalogDraftSchema *schema, CatalogDoc *spec)
 	{
 		CatalogDoc *field = list_nth(fields, i);
 		char *name = catalog_doc_text(field, "name", true);
-		CatalogDraftField *namesake = catalog_draft_field_named(schema, name);
-		int64 source_id = catalog_doc_long(field, "source-id");
 
 		check_source(schema, field, "partition");
 		if (*name == '\0')
 			catalog_draft_refuse("Cannot use empty partition name");
-		if (namesake != NULL && namesake->id != source_id &&
-			catalog_draft_field(schema, source_id) != NULL)
-			catalog_draft_refuse(
-				"Cannot create identity partition sourced from different "
-				"field in schema: %s",
-				name);
+		check_namesake(schema, field);
 		for (int j = 0; j < i; j++)
 		{
 			CatalogDoc *earlier = list_nth(fields, j);
@@ -171,17 +182,34 @@ current_schema(const CatalogDraft *draft)
 									 draft->format_version);
 }
 
-/* The spec and the order in force must fit the schema in force. */
+/*
+ * The spec and the order in force must fit the schema in force.  Java binds the other
+ * specs to it too, and cannot load the table if their names clash.
+ */
 void
 catalog_draft_check_layout(const CatalogDraft *draft)
 {
 	CatalogDraftSchema *schema = current_schema(draft);
+	ListCell *spec;
+	ListCell *cell;
 
+	foreach(spec, catalog_doc_objects(draft->root, "partition-specs"))
+	{
+		foreach(cell, catalog_doc_objects(lfirst(spec), "fields"))
+			check_namesake(schema, lfirst(cell));
+	}
 	check_spec(schema, catalog_draft_current(draft, CATALOG_SPECS));
 	check_order(schema, catalog_draft_current(draft, CATALOG_SORT_ORDERS));
 }
 
-/* The ids of the fields do not count. */
+/* Their ids do not count. */
+static bool
+same_field(CatalogDoc *a, CatalogDoc *b)
+{
+	return same_member(a, b, "source-id") && same_member(a, b, "transform") &&
+		   same_member(a, b, "name");
+}
+
 static bool
 same_spec(CatalogDoc *one, CatalogDoc *other)
 {
@@ -192,12 +220,28 @@ same_spec(CatalogDoc *one, CatalogDoc *other)
 
 	forboth(x, a, y, b)
 	{
-		if (!same_member(lfirst(x), lfirst(y), "source-id") ||
-			!same_member(lfirst(x), lfirst(y), "transform") ||
-			!same_member(lfirst(x), lfirst(y), "name"))
+		if (!same_field(lfirst(x), lfirst(y)))
 			return false;
 	}
 	return list_length(a) == list_length(b);
+}
+
+/* From version 2 on, a field keeps the id that it had in an earlier spec. */
+static int64
+earlier_id(const CatalogDraft *draft, CatalogDoc *field, int64 otherwise)
+{
+	List *specs = catalog_doc_objects(draft->root, "partition-specs");
+	ListCell *cell;
+
+	for (int i = 0; i < list_length(specs) - 1; i++)
+	{
+		foreach(cell, catalog_doc_objects(list_nth(specs, i), "fields"))
+		{
+			if (same_field(field, lfirst(cell)))
+				return catalog_doc_long_or(lfirst(cell), "field-id", otherwise);
+		}
+	}
+	return otherwise;
 }
 
 /* Gives ids to the fields that have none. */
@@ -212,9 +256,10 @@ number_fields(CatalogDraft *draft, List *fields)
 	foreach(cell, fields)
 	{
 		int64 by_position = CATALOG_FIRST_PARTITION_ID + foreach_current_index(cell);
-		int64 id =
-			catalog_doc_long_or(lfirst(cell), "field-id",
-								draft->format_version == 1 ? by_position : last + 1);
+		int64 id = catalog_doc_long_or(lfirst(cell), "field-id",
+									   draft->format_version == 1
+										   ? by_position
+										   : earlier_id(draft, lfirst(cell), last + 1));
 
 		if (draft->format_version == 1 && id != by_position)
 			catalog_draft_refuse(
@@ -235,7 +280,10 @@ catalog_draft_add_spec(CatalogDraft *draft, CatalogDoc *update)
 	check_spec(current_schema(draft), spec);
 	(void) catalog_draft_enter(draft, CATALOG_SPECS, spec, 0, same_spec);
 	if (llast(catalog_doc_objects(draft->root, "partition-specs")) == spec)
+	{
 		number_fields(draft, catalog_doc_objects(spec, "fields"));
+		check_spec(current_schema(draft), spec); /* now that each field has an id */
+	}
 }
 
 static bool

@@ -80,6 +80,10 @@ extern void catalog_draft_renumber(CatalogDoc *schema, CatalogDoc *spec,
 								   CatalogDoc *order, int format_version);
 extern void catalog_draft_add_schema(CatalogDraft *draft, CatalogDoc *update);
 
+/* iceberg_draft_default.c */
+extern void catalog_draft_check_defaults(const CatalogDraftField *field,
+										 int format_version);
+
 /* iceberg_draft_layout.c */
 extern void catalog_draft_add_spec(CatalogDraft *draft, CatalogDoc *update);
 extern void catalog_draft_add_sort_order(CatalogDraft *draft, CatalogDoc *update);

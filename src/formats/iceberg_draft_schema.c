@@ -18,31 +18,30 @@ typedef struct Primitive
 {
 	const char *name;
 	int abilities;
-	CatalogDocKind default_kind;
 	int since_version;
 } Primitive;
 
 static const Primitive primitives[] = {
-	{"long", CUTTABLE, CATALOG_DOC_NUMBER, 1},
-	{"string", CUTTABLE, CATALOG_DOC_STRING, 1},
-	{"int", CUTTABLE, CATALOG_DOC_NUMBER, 1},
-	{"boolean", CATALOG_CAN_IDENTITY, CATALOG_DOC_BOOL, 1},
-	{"float", CATALOG_CAN_IDENTITY, CATALOG_DOC_NUMBER, 1},
-	{"double", CATALOG_CAN_IDENTITY, CATALOG_DOC_NUMBER, 1},
-	{"decimal", CUTTABLE, CATALOG_DOC_STRING, 1},
-	{"date", SIMPLE | CATALOG_CAN_DAY, CATALOG_DOC_STRING, 1},
-	{"time", SIMPLE, CATALOG_DOC_STRING, 1},
-	{"timestamp", INSTANT, CATALOG_DOC_STRING, 1},
-	{"timestamptz", INSTANT, CATALOG_DOC_STRING, 1},
-	{"uuid", SIMPLE, CATALOG_DOC_STRING, 1},
-	{"fixed", SIMPLE, CATALOG_DOC_STRING, 1},
-	{"binary", CUTTABLE, CATALOG_DOC_STRING, 1},
-	{"timestamp_ns", INSTANT, CATALOG_DOC_STRING, 3},
-	{"timestamptz_ns", INSTANT, CATALOG_DOC_STRING, 3},
-	{"unknown", CATALOG_CAN_IDENTITY, CATALOG_DOC_NULL, 3},
-	{"variant", 0, CATALOG_DOC_NULL, 3},
-	{"geometry", 0, CATALOG_DOC_NULL, 3},
-	{"geography", 0, CATALOG_DOC_NULL, 3},
+	{"long", CUTTABLE, 1},
+	{"string", CUTTABLE, 1},
+	{"int", CUTTABLE, 1},
+	{"boolean", CATALOG_CAN_IDENTITY, 1},
+	{"float", CATALOG_CAN_IDENTITY, 1},
+	{"double", CATALOG_CAN_IDENTITY, 1},
+	{"decimal", CUTTABLE, 1},
+	{"date", SIMPLE | CATALOG_CAN_DAY, 1},
+	{"time", SIMPLE, 1},
+	{"timestamp", INSTANT, 1},
+	{"timestamptz", INSTANT, 1},
+	{"uuid", SIMPLE, 1},
+	{"fixed", SIMPLE, 1},
+	{"binary", CUTTABLE, 1},
+	{"timestamp_ns", INSTANT, 3},
+	{"timestamptz_ns", INSTANT, 3},
+	{"unknown", CATALOG_CAN_IDENTITY, 3},
+	{"variant", 0, 3},
+	{"geometry", 0, 3},
+	{"geography", 0, 3},
 };
 
 /* The keys under which a type that is not primitive describes one of its parts. */
@@ -85,24 +84,43 @@ take_parameter(const char **next, char closer)
 	return value;
 }
 
+/* A reference system, and for a geography perhaps the algorithm for its edges. */
+static bool
+has_right_geography(const char *name, const char *rest)
+{
+	static const char *const endings[] = {",spherical)", ",vincenty)", ",thomas)",
+										  ",andoyer)", ",karney)"};
+	const char *end = rest + strcspn(rest, ",)");
+
+	for (size_t i = 0; i < lengthof(endings); i++)
+	{
+		if (end > rest && strcmp(name, "geography") == 0 &&
+			catalog_same_name(end, endings[i]))
+			return true;
+	}
+	return end > rest && strcmp(end, ")") == 0;
+}
+
 static bool
 has_right_parameters(const char *name, const char *rest)
 {
 	if (strcmp(name, "decimal") == 0)
 	{
 		int64 precision = *rest++ == '(' ? take_parameter(&rest, ',') : -1;
+		int64 scale = precision >= 1 ? take_parameter(&rest, ')') : -1;
 
-		return precision >= 1 && precision <= MAX_PRECISION &&
-			   take_parameter(&rest, ')') >= 0 && *rest == '\0';
+		return precision <= MAX_PRECISION && scale >= 0 && scale <= precision &&
+			   *rest == '\0';
 	}
 	if (strcmp(name, "fixed") == 0)
 		return *rest++ == '[' && take_parameter(&rest, ']') >= 0 && *rest == '\0';
 	if (strncmp(name, "geo", 3) == 0 && *rest == '(')
-		return rest[strlen(rest) - 1] == ')';
+		return has_right_geography(name, rest + 1);
 	return *rest == '\0';
 }
 
-static const Primitive *
+/* Readers agree on one place for a space: after a comma. */
+static void
 read_primitive(const Walk *walk, CatalogDraftField *field, const char *spelling)
 {
 	size_t length = strcspn(spelling, "([");
@@ -110,7 +128,7 @@ read_primitive(const Walk *walk, CatalogDraftField *field, const char *spelling)
 
 	for (size_t i = 0; spelling[i] != '\0'; i++)
 	{
-		if (i < length || spelling[i] != ' ')
+		if (i == 0 || spelling[i] != ' ' || spelling[i - 1] != ',')
 			*next++ = spelling[i];
 	}
 	*next = '\0';
@@ -128,34 +146,10 @@ read_primitive(const Walk *walk, CatalogDraftField *field, const char *spelling)
 								 walk->format_version, field->name, spelling,
 								 known->since_version);
 		field->abilities = known->abilities;
-		return known;
+		return;
 	}
 	catalog_draft_refuse("Cannot parse type string to primitive: %s",
 						 catalog_excerpt(spelling));
-}
-
-static void
-check_default(const Walk *walk, const CatalogDraftField *field, const char *key,
-			  CatalogDocKind kind)
-{
-	CatalogDoc *value = catalog_doc_get(field->holder, key);
-	bool is_whole = strcmp(field->type, "int") == 0 || strcmp(field->type, "long") == 0;
-
-	if (value == NULL)
-		return;
-	if (walk->format_version < 3 && strcmp(key, "initial-default") == 0)
-		catalog_draft_refuse(
-			"Invalid schema for v%d:\n- Invalid initial default for %s: "
-			"non-null default (%s) is not supported until v3",
-			walk->format_version, field->name,
-			catalog_excerpt(catalog_doc_to_string(value)));
-	if (value->kind != kind)
-		catalog_draft_refuse("Cannot parse default as a %s value: %s", field->type,
-							 catalog_excerpt(catalog_doc_to_string(value)));
-	if (is_whole)
-		(void) catalog_doc_typed(
-			field->holder, key, field->type[0] == 'i' ? CATALOG_AN_INT : CATALOG_A_LONG,
-			true);
 }
 
 static CatalogDraftField *
@@ -190,23 +184,16 @@ static void
 read_type(Walk *walk, CatalogDraftField *field, const PartKeys *keys)
 {
 	CatalogDoc *type = catalog_doc_get(field->holder, keys->type);
-	CatalogDocKind default_kind;
 
 	if (type != NULL && type->kind == CATALOG_DOC_OBJECT)
-	{
 		read_nested(walk, type, field);
-		default_kind =
-			strcmp(field->type, "list") == 0 ? CATALOG_DOC_ARRAY : CATALOG_DOC_OBJECT;
-	}
 	else
-		default_kind = read_primitive(walk, field,
-									  catalog_doc_text(field->holder, keys->type, true))
-						   ->default_kind;
+		read_primitive(walk, field, catalog_doc_text(field->holder, keys->type, true));
+	if (field->required && strcmp(field->type, "unknown") == 0)
+		catalog_draft_refuse("Cannot create required field with unknown type: %s",
+							 field->name);
 	if (keys == &field_keys)
-	{
-		check_default(walk, field, "initial-default", default_kind);
-		check_default(walk, field, "write-default", default_kind);
-	}
+		catalog_draft_check_defaults(field, walk->format_version);
 }
 
 /* All parts of one type come before those of the types within it. */

@@ -13,18 +13,19 @@
 /* How far readers let the times in a log run backwards. */
 #define CLOCK_SKEW_MS 60000
 
-static const CatalogDocShape snapshot_shape[] = {{"snapshot-id", CATALOG_A_LONG, true},
-												 {"parent-snapshot-id", CATALOG_A_LONG},
-												 {"sequence-number", CATALOG_A_LONG},
-												 {"timestamp-ms", CATALOG_A_LONG, true},
-												 {"manifest-list", CATALOG_A_TEXT},
-												 {"manifests", CATALOG_TEXTS},
-												 {"summary", CATALOG_A_TEXT_MAP},
-												 {"schema-id", CATALOG_AN_INT},
-												 {"first-row-id", CATALOG_A_LONG},
-												 {"added-rows", CATALOG_A_LONG},
-												 {"key-id", CATALOG_A_TEXT},
-												 {0}};
+static const CatalogDocShape snapshot_shape[] = {
+	{"snapshot-id", CATALOG_A_LONG, true},
+	{"parent-snapshot-id", CATALOG_A_LONG},
+	{"sequence-number", CATALOG_A_LONG},
+	{"timestamp-ms", CATALOG_A_LONG, true},
+	{"manifest-list", CATALOG_A_TEXT, true},
+	{"manifests", CATALOG_TEXTS},
+	{"summary", CATALOG_A_TEXT_MAP},
+	{"schema-id", CATALOG_AN_INT},
+	{"first-row-id", CATALOG_A_LONG},
+	{"added-rows", CATALOG_A_LONG},
+	{"key-id", CATALOG_A_TEXT},
+	{0}};
 
 static const CatalogDocShape ref_shape[] = {
 	{"snapshot-id", CATALOG_A_LONG, true},	   {"type", CATALOG_A_TEXT, true},
@@ -90,14 +91,21 @@ has_id(HTAB *ids, CatalogDoc *holder)
 }
 
 static void
-check_snapshot(const CatalogDraft *draft, CatalogDoc *snapshot)
+check_snapshot(CatalogDoc *snapshot)
 {
+	static const char *const counts[] = {"sequence-number", "first-row-id",
+										 "added-rows"};
 	char *operation;
 	size_t known = 0;
 
 	catalog_doc_check(snapshot, snapshot_shape);
-	if (draft->format_version > 1 || catalog_doc_get(snapshot, "manifests") == NULL)
-		(void) catalog_doc_text(snapshot, "manifest-list", true);
+	for (size_t i = 0; i < lengthof(counts); i++)
+	{
+		if (catalog_doc_long_or(snapshot, counts[i], 0) < 0)
+			catalog_draft_refuse("Invalid %s: it cannot be negative", counts[i]);
+	}
+	if (catalog_doc_get(snapshot, "first-row-id") != NULL)
+		(void) catalog_doc_long(snapshot, "added-rows");
 	if (id_of(snapshot) == CATALOG_NO_ID)
 		catalog_draft_refuse("Cannot add a snapshot with id -1");
 
@@ -149,7 +157,7 @@ advance_row_id(CatalogDraft *draft, CatalogDoc *snapshot)
 			"Validation failed, please retry: Cannot add a snapshot, "
 			"first-row-id is behind table next-row-id: %lld < %lld",
 			(long long) first, (long long) next);
-	if (added < 0 || pg_add_s64_overflow(first, added, &next))
+	if (pg_add_s64_overflow(first, added, &next))
 		catalog_draft_refuse("Invalid added-rows: %lld", (long long) added);
 	catalog_doc_set_long(draft->root, "next-row-id", next);
 }
@@ -160,7 +168,7 @@ catalog_draft_add_snapshot(CatalogDraft *draft, CatalogDoc *update)
 	CatalogDoc *snapshot =
 		catalog_doc_typed(update, "snapshot", CATALOG_AN_OBJECT, true);
 
-	check_snapshot(draft, snapshot);
+	check_snapshot(snapshot);
 	if (find_snapshot(draft, id_of(snapshot)) != NULL)
 		catalog_draft_refuse("Snapshot already exists for id: %lld",
 							 (long long) id_of(snapshot));
@@ -201,6 +209,19 @@ read_ref(CatalogDoc *update, const char *name)
 	return ref;
 }
 
+/* Of an entry that is to follow these in the log. */
+static void
+check_time(const CatalogDraft *draft, List *entries, int64 time)
+{
+	if (time < 0 || time > draft->now_ms + CLOCK_SKEW_MS ||
+		(entries != NIL &&
+		 time + CLOCK_SKEW_MS < catalog_doc_long(llast(entries), "timestamp-ms")))
+		catalog_draft_refuse(
+			"Invalid snapshot timestamp %lld: more than a minute after "
+			"the server's clock, or before the last snapshot log entry",
+			(long long) time);
+}
+
 /* A rollback is logged at the time of the rollback, a new snapshot at its own. */
 static void
 move_main(CatalogDraft *draft, CatalogDoc *snapshot)
@@ -215,13 +236,7 @@ move_main(CatalogDraft *draft, CatalogDoc *snapshot)
 		time = catalog_doc_long(snapshot, "timestamp-ms");
 		draft->led = lappend(draft->led, snapshot);
 	}
-	if (time > draft->now_ms + CLOCK_SKEW_MS ||
-		(entries != NIL &&
-		 time < catalog_doc_long(llast(entries), "timestamp-ms") - CLOCK_SKEW_MS))
-		catalog_draft_refuse(
-			"Invalid snapshot timestamp %lld: more than a minute after "
-			"the server's clock, or before the last snapshot log entry",
-			(long long) time);
+	check_time(draft, entries, time);
 
 	catalog_doc_set_long(entry, "timestamp-ms", time);
 	catalog_doc_set_long(entry, "snapshot-id", id_of(snapshot));
@@ -359,6 +374,8 @@ catalog_draft_finish_snapshot_log(CatalogDraft *draft)
 	{
 		if (has_id(passed, lfirst(cell)))
 			continue;
+		if (passing != NIL)
+			check_time(draft, kept, catalog_doc_long(lfirst(cell), "timestamp-ms"));
 		kept = has_id(existing, lfirst(cell)) ? lappend(kept, lfirst(cell)) : NIL;
 	}
 	(void) catalog_doc_set(draft->root, "snapshot-log", catalog_doc_array(kept));

@@ -247,12 +247,16 @@ add_encryption_key(CatalogDraft *draft, CatalogDoc *update)
 {
 	CatalogDoc *key =
 		catalog_doc_typed(update, "encryption-key", CATALOG_AN_OBJECT, true);
+	char *base64;
+	char *padding;
 
 	catalog_doc_check(key, key_shape);
-	(void) DirectFunctionCall2(
-		binary_decode,
-		CStringGetTextDatum(catalog_doc_text(key, "encrypted-key-metadata", true)),
-		CStringGetTextDatum("base64"));
+	base64 = catalog_doc_text(key, "encrypted-key-metadata", true);
+	padding = base64 + strcspn(base64, "=");
+	if (strpbrk(base64, " \t\r\n") != NULL || padding[strspn(padding, "=")] != '\0')
+		catalog_draft_refuse("\"encrypted-key-metadata\" must be plain base64");
+	(void) DirectFunctionCall2(binary_decode, CStringGetTextDatum(base64),
+							   CStringGetTextDatum("base64"));
 	if (find_key(draft, key) >= 0)
 		return;
 	catalog_doc_add(catalog_draft_array(draft, "encryption-keys"), key);

@@ -143,19 +143,31 @@ recorded_work(void)
 	return catalog_make_array(ids, NULL, list_length(work), INT8OID);
 }
 
+/* Called in FROM, we are handed what would be costly to work out again. */
+static TupleDesc
+result_desc(FunctionCallInfo fcinfo)
+{
+	ReturnSetInfo *caller = (ReturnSetInfo *) fcinfo->resultinfo;
+	TupleDesc desc;
+
+	if (caller != NULL && IsA(caller, ReturnSetInfo) && caller->expectedDesc != NULL)
+		return BlessTupleDesc(caller->expectedDesc);
+	if (get_call_result_type(fcinfo, NULL, &desc) != TYPEFUNC_COMPOSITE)
+		elog(ERROR, "return type must be a row type");
+	return desc;
+}
+
 static Datum
 result_row(FunctionCallInfo fcinfo, RestCall *call)
 {
 	const char *body = "";
-	TupleDesc desc;
+	TupleDesc desc = result_desc(fcinfo);
 
 	if (call->reply != NULL && strcmp(call->method, "HEAD") != 0)
 	{
 		body = pg_server_to_any(call->reply, (int) strlen(call->reply), PG_UTF8);
 		catalog_rest_add_header(call, "Content-Type", "application/json");
 	}
-	if (get_call_result_type(fcinfo, NULL, &desc) != TYPEFUNC_COMPOSITE)
-		elog(ERROR, "return type must be a row type");
 	return HeapTupleGetDatum(heap_form_tuple(
 		desc,
 		(Datum[]){Int32GetDatum(call->status),

@@ -1,4 +1,4 @@
-"""Runs the scripts in peers/ that start the real Hive Metastore."""
+"""Runs the scripts in peers/ that need a server on a port."""
 
 import os
 import socket
@@ -14,22 +14,30 @@ def output(*command, **environment):
     )
 
 
-def run_beside_metastore(script, *arguments):
-    """The script gets a server like ours, but on a port, which JDBC needs."""
-    if not Path("/usr/share/java/postgresql.jar").exists():
-        output("tools/install-packages", "postgresql.jar:libpostgresql-jdbc-java")
-    prefix = output("tools/conda-env", "test/engines/packages.txt").strip()
+def run_on_a_port(python, script, *arguments, **environment):
+    """The script gets a server like ours, whose port is its first argument."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = str(listener.getsockname()[1])
     options = os.environ.get("SERVER_OPTIONS", "")
-    python = f"{prefix}/bin/python"
     return output(
         *("tools/with-server", python, f"test/bench/peers/{script}"),
         *(port, *map(str, arguments)),
         SERVER_OPTIONS=f"{options} -c listen_addresses=127.0.0.1 -p {port}",
+        PYTHONPATH=f"{CHECKOUT}/test/bench:{CHECKOUT}/test/engines",
+        **environment,
+    )
+
+
+def run_beside_metastore(script, *arguments):
+    """For a script that starts the real Hive Metastore, whose JDBC needs a port."""
+    if not Path("/usr/share/java/postgresql.jar").exists():
+        output("tools/install-packages", "postgresql.jar:libpostgresql-jdbc-java")
+    prefix = output("tools/conda-env", "test/engines/packages.txt").strip()
+    python = f"{prefix}/bin/python"
+    return run_on_a_port(
+        *(python, script, *arguments),
         JAVA_HOME=f"{prefix}/lib/jvm",
         PYSPARK_PYTHON=python,
-        PYTHONPATH=f"{CHECKOUT}/test/bench:{CHECKOUT}/test/engines",
         SPARK_LOCAL_IP="127.0.0.1",
         AWS_EC2_METADATA_DISABLED="true",
     )

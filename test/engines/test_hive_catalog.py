@@ -9,11 +9,12 @@ from clients import CLICKS, clicks, ids_in, open_iceberg
 from hive_metastore.ttypes import MetaException
 from pyiceberg import exceptions
 from pyiceberg.catalog.hive import HiveCatalog
+from pyiceberg.catalog.rest import RestCatalog
 from pyiceberg.catalog.sql import SqlCatalog
 from pyiceberg.table import CommitTableResponse
 from pyiceberg.types import StringType
 
-APPENDS = 8
+APPENDS = 3
 
 # Only so that a writer that died cannot hang the others.
 BARRIER_TIMEOUT = 120
@@ -98,16 +99,25 @@ class FunctionCatalog(SqlCatalog):
 
 def write(catalog, ids, barrier):
     """Appends each id until it is acknowledged; returns the number of lost races."""
-    write_metadata = catalog._write_metadata
     lost = 0
 
     # Every first attempt has passed its client's own checks before any commits.
-    def line_up(*arguments, **named):
-        write_metadata(*arguments, **named)
+    def line_up():
         if first_attempt:
             barrier.wait(BARRIER_TIMEOUT)
 
-    catalog._write_metadata = line_up
+    def write_first(*arguments, **named):
+        write_metadata(*arguments, **named)
+        line_up()
+
+    def commit_after(*arguments):
+        line_up()
+        return commit(*arguments)
+
+    if isinstance(catalog, RestCatalog):
+        commit, catalog.commit_table = catalog.commit_table, commit_after
+    else:
+        write_metadata, catalog._write_metadata = catalog._write_metadata, write_first
     for row_id in ids:
         barrier.wait(BARRIER_TIMEOUT)
         first_attempt = True
@@ -126,11 +136,12 @@ def write(catalog, ids, barrier):
     return lost
 
 
-def test_three_interfaces_race(hive, query, dbname, engine_warehouse):
-    """Only one of them takes the metastore's lock."""
+def test_eight_writers_race(hive, query, dbname, engine_warehouse, engine_gateway):
+    """Over four interfaces.  Only one writer takes the metastore's lock."""
     hive.create_table("sales.clicks", CLICKS)
-    views = open_iceberg(dbname, engine_warehouse)
-    catalogs = [hive, views, FunctionCatalog("hive", **views.properties)]
+    views = [open_iceberg(dbname, engine_warehouse) for _ in range(2)]
+    catalogs = [hive, *views, FunctionCatalog("hive", **views[0].properties)]
+    catalogs += [RestCatalog("rest", uri=engine_gateway.rest_uri) for _ in range(4)]
     ids = list(range(len(catalogs) * APPENDS))
     barrier = threading.Barrier(len(catalogs))
 

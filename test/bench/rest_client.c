@@ -56,10 +56,11 @@ exchange(const char *method, const char *body)
 	static char buffer[1 << 20];
 	const char *content = NULL;
 	long expected = 0;
-	long length = snprintf(buffer, sizeof(buffer),
-						   "%s %s HTTP/1.1\r\nHost: bench\r\nAuthorization: Bearer %s\r\n"
-						   "Content-Length: %zu\r\n\r\n%s",
-						   method, arguments[1], arguments[2], strlen(body), body);
+	long length =
+		snprintf(buffer, sizeof(buffer),
+				 "%s %s HTTP/1.1\r\nHost: bench\r\nAuthorization: Bearer %s\r\n"
+				 "Content-Length: %zu\r\n\r\n%s",
+				 method, arguments[1], arguments[2], strlen(body), body);
 
 	require(write(server, buffer, length) == length, "could not send");
 	for (length = 0; content == NULL || buffer + length < content + expected;)
@@ -93,8 +94,8 @@ commit(long turn)
 	long id = number(arguments[3]) + turn;
 	char body[1024];
 
-	snprintf(body, sizeof(body), COMMIT, id > 1 ? id - 1 : -1, id, id, (long) time(NULL),
-			 id, id - SNAPSHOTS_KEPT);
+	snprintf(body, sizeof(body), COMMIT, id > 1 ? id - 1 : -1, id, id,
+			 (long) time(NULL), id, id - SNAPSHOTS_KEPT);
 	return exchange("POST", body);
 }
 

@@ -155,10 +155,12 @@ def test_partition_values_and_statistics(rest, catalog):
             change.add_identity(name)
     table.append(rows(4))
     [file] = files(rest, stats_fields=["n", "s"], select=["x", "_file"])
-    assert json.dumps(file["partition"]) == json.dumps(
-        [-1, 1.0, "2.00", "%4", "2024-05-01", "04:30:00"]
-        + ["2024-01-01T04:00:00.000004", "2024-01-01T04:00:00+00:00"]
-    )
+    assert json.dumps(file["partition"][:3]) == '[-1, 1.0, "2.00"]'
+    assert file["partition"][3:6] == ["%4", "2024-05-01", "04:30:00"]
+    assert file["partition"][6:] == [
+        "2024-01-01T04:00:00.000004",
+        "2024-01-01T04:00:00+00:00",
+    ]
     assert (file["spec-id"], file["record-count"], file["split-offsets"]) == (1, 1, [4])
     assert file["null-value-counts"] == {"keys": [1, 4], "values": [0, 0]}
     assert file["lower-bounds"] == {"keys": [1, 4], "values": ["ffffffff", "2534"]}

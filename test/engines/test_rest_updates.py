@@ -71,7 +71,7 @@ class Subject:
         files = files_beside(self.result)
         first = update("set-properties", updates={"undone": "yes"})
         error = self.send([first, *updates], requirements).error
-        assert error[0] == status and message in error[2], (error, updates)
+        assert (error[0], message in error[2]) == (status, True), (error, updates)
         assert self.rest.get(self.path).ok() == self.result
         assert files_beside(self.result) == files
 
@@ -447,6 +447,8 @@ def test_mistakes_change_nothing(table, version):
     table.append(1)
     now = table.metadata["last-updated-ms"]
     in_list = schema(ID, column(3, "l", array(4, "int")))
+    bad_types = ["text", "decimal(39,0)", "decimal(1 0,2)", "decimal(2,3)"]
+    bad_types += ["fixed[]", "geometry()", "geography(srid:4269, straight)"]
     mistakes = [
         ("Unrecognized", update("explode")),
         ("to a table", update("set-current-view-version", view_version_id=1)),
@@ -461,11 +463,7 @@ def test_mistakes_change_nothing(table, version):
         ("identifier", schema(ID, PAGE, identifier_field_ids=[2])),
         ("identifier", schema(ID, identifier_field_ids=[2])),
         ("unknown", schema(ID | {"type": "unknown"})),
-        *(
-            ("Cannot parse type", schema(column(3, "c", kind)))
-            for kind in ["text", "decimal(39,0)", "decimal(1 0,2)", "decimal(2,3)"]
-            + ["fixed[]", "geometry()", "geography(srid:4269, straight)"]
-        ),
+        *(("Cannot parse type", schema(column(3, "c", kind))) for kind in bad_types),
         *(
             ("Unknown transform", spec(part(1, transform)))
             for transform in ["zorder", "bucket[0]", "bucket[+4]", "bucket[ 4]"]

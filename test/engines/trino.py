@@ -15,6 +15,9 @@ from s3 import ACCESS_KEY, SECRET_KEY, free_port
 HOME = Path(sys.prefix) / "opt/trino-server"
 PATIENCE = 600
 
+# What the catalog "oauth" logs in with, to the warehouse "lake".
+OAUTH_SECRET = "cat_for_tests"
+
 # The database server may be another user, and must move and delete what Trino writes.
 CORE_SITE = """<configuration><property>
     <name>fs.permissions.umask-mode</name><value>000</value>
@@ -80,6 +83,11 @@ def catalogs(directory, thrift_uri, rest_uri, s3_endpoint):
         "iceberg.register-table-procedure.enabled": "true",
     }
     rest = {"iceberg.catalog.type": "rest", "iceberg.rest-catalog.uri": rest_uri}
+    oauth = {
+        "iceberg.rest-catalog.warehouse": "lake",
+        "iceberg.rest-catalog.security": "OAUTH2",
+        "iceberg.rest-catalog.oauth2.credential": f"trino:{OAUTH_SECRET}",
+    }
     hive = {
         "connector.name": "hive",
         "hive.security": "allow-all",
@@ -92,6 +100,7 @@ def catalogs(directory, thrift_uri, rest_uri, s3_endpoint):
         "hive": hive | thrift | files,
         "iceberg": iceberg | thrift | files,
         "rest": iceberg | rest | files,
+        "oauth": iceberg | rest | oauth | files,
     }
 
 
@@ -120,7 +129,7 @@ def configure(directory, port):
 
 @contextlib.contextmanager
 def run_trino(directory, thrift_uri, rest_uri, s3_endpoint):
-    """Its catalogs: "hive" and "iceberg" over Thrift, and "rest" for Iceberg REST."""
+    """Its catalogs: "hive" and "iceberg" over Thrift, "rest" and "oauth" over REST."""
     trino = Trino(free_port())
     configure(directory, trino.port)
     for name, settings in catalogs(

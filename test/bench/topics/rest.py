@@ -1,4 +1,4 @@
-"""Loading and committing over REST, against libpq with the same client and transport."""
+"""Loads and commits over REST, against libpq with the same client and transport."""
 
 import json
 import sys

@@ -51,5 +51,6 @@ extern bool catalog_drop_definition(CatalogDefinitionName name, bool if_exists);
 extern Jsonb *catalog_body_merge(const CatalogDefinition *definition,
 								 CatalogTable *table, Jsonb *changes);
 extern Jsonb *catalog_body_shown(const CatalogDefinition *definition);
+extern Jsonb *catalog_body_for_use(const CatalogDefinition *definition);
 
 #endif /* CATALOG_DEFINITION_H */

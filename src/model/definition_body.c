@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "model/constraint.h"
 #include "model/definition.h"
+#include "model/identity.h"
 #include "types/properties.h"
 
 #define MASK "********"
@@ -316,4 +317,17 @@ catalog_body_shown(const CatalogDefinition *definition)
 	put_masked(json, definition->body, "secrets", true);
 	put_masked(json, definition->body, "properties", false);
 	return catalog_json_finish(json);
+}
+
+/*
+ * The body for an engine, which cannot use a connector without its secrets.  Only
+ * the very role that owns it gets those.  An owner's other rights also go to whoever
+ * owns the catalog, and that is often the role of a gateway's anonymous clients.
+ */
+Jsonb *
+catalog_body_for_use(const CatalogDefinition *definition)
+{
+	return definition->object.owner == catalog_acting_role()
+			   ? definition->body
+			   : catalog_body_shown(definition);
 }

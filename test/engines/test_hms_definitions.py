@@ -38,6 +38,12 @@ def test_only_its_owner_sees_a_connectors_secrets(db, query):
     assert get_connector(client) == sent
     assert query("SELECT secret_names FROM catalog.connectors") == [(["pin"],)]
 
+    query("SELECT catalog.set_owner('catalog', 'hive', 'pg_monitor')")
+    assert get_connector(other).parameters["pin"] == "********"
+    query("SELECT catalog.set_owner('connector', 'c', 'pg_monitor')")
+    assert get_connector(other).parameters["pin"] == "4321"
+    assert get_connector(client).parameters["pin"] == "********"
+
     client.drop_dataconnector("c", False, False)
     client.drop_dataconnector("c", True, False)
     with pytest.raises(hive.NoSuchObjectException):

@@ -3,8 +3,7 @@
  *		The methods for data connectors, which belong to the default catalog.
  *
  * An engine needs a connector's password to use it, and Hive keeps that among the
- * parameters.  So its owner gets those in clear, with its secrets among them.
- * Everybody else gets what the view shows.
+ * parameters.  So the secrets are sent among those, masked or not as the model says.
  */
 #include "postgres.h"
 
@@ -36,8 +35,7 @@ name_of(char *name)
 static HiveConnector
 as_seen(const CatalogDefinition *found)
 {
-	Jsonb *body = (found->object.privileges & CATALOG_OWN) ? found->body
-														   : catalog_body_shown(found);
+	Jsonb *body = catalog_body_for_use(found);
 	CatalogJson *parameters = catalog_json_start();
 
 	catalog_json_put_members(parameters, catalog_json_get_jsonb(body, "properties"));

@@ -21,6 +21,12 @@
 #include "formats/thrift_json.h"
 #include "types/partition_name.h"
 
+/*
+ * A partition takes most of a kilobyte in a message, and clients refuse a reply of
+ * 100 MB.  An event that could not be read would stop its readers for good.
+ */
+#define MAX_PARTITIONS_PER_MESSAGE 10000
+
 typedef struct Message
 {
 	const HmsEvent *event;
@@ -153,7 +159,7 @@ begin_partitions(Message *message)
 	if (location != NULL)
 		storage.location = location;
 
-	/* An event may be of 100,000 partitions. */
+	/* They would be repeated for each partition. */
 	storage.columns = (ThriftList){0};
 	return storage;
 }
@@ -312,8 +318,23 @@ typedef struct Translation
 	CatalogAction action;
 	const char *type;
 	void (*put)(Message *message);
-	const char *needs; /* a member of the payload, without which the next row applies */
+	bool (*applies)(Jsonb *payload); /* if not, the next row does */
 } Translation;
+
+static bool
+is_of_one(Jsonb *payload)
+{
+	return catalog_json_get(payload, "partition") != NULL;
+}
+
+static bool
+is_of_too_many(Jsonb *payload)
+{
+	JsonbValue *names = catalog_json_get(payload, "partitions");
+
+	return names != NULL && names->type == jbvBinary &&
+		   JsonContainerSize(names->val.binary.data) > MAX_PARTITIONS_PER_MESSAGE;
+}
 
 #define ALTER_TABLE "ALTER_TABLE", of_table_change
 
@@ -333,14 +354,17 @@ static const Translation translations[] = {
 	{CATALOG_ALTER_CONSTRAINT, ALTER_TABLE},
 	{CATALOG_DROP_CONSTRAINT, ALTER_TABLE},
 	{CATALOG_REPLACE_PARTITIONS, ALTER_TABLE},
+	{CATALOG_ADD_PARTITIONS, ALTER_TABLE, is_of_too_many},
 	{CATALOG_ADD_PARTITIONS, "ADD_PARTITION", of_added_partitions},
+	{CATALOG_UNDROP_PARTITIONS, ALTER_TABLE, is_of_too_many},
 	{CATALOG_UNDROP_PARTITIONS, "ADD_PARTITION", of_added_partitions},
+	{CATALOG_DROP_PARTITIONS, ALTER_TABLE, is_of_too_many},
 	{CATALOG_DROP_PARTITIONS, "DROP_PARTITION", of_dropped_partitions},
-	{CATALOG_ALTER_PARTITION, "ALTER_PARTITION", of_partition_change, "partition"},
+	{CATALOG_ALTER_PARTITION, "ALTER_PARTITION", of_partition_change, is_of_one},
 	{CATALOG_ALTER_PARTITION, ALTER_TABLE},
-	{CATALOG_RENAME_PARTITION, "ALTER_PARTITION", of_partition_change, "partition"},
+	{CATALOG_RENAME_PARTITION, "ALTER_PARTITION", of_partition_change, is_of_one},
 	{CATALOG_RENAME_PARTITION, ALTER_TABLE},
-	{CATALOG_SET_STATISTICS, "ALTER_PARTITION", of_partition_change, "partition"},
+	{CATALOG_SET_STATISTICS, "ALTER_PARTITION", of_partition_change, is_of_one},
 	{CATALOG_SET_STATISTICS, ALTER_TABLE},
 	{CATALOG_INSERT_DATA, "INSERT", of_insert},
 	{CATALOG_CREATE_FUNCTION, "CREATE_FUNCTION", of_new_function},
@@ -361,7 +385,7 @@ translation_of(const HmsEvent *event)
 		const Translation *row = &translations[i];
 
 		if (strcmp(event->type, catalog_actions[row->action].event_type) == 0 &&
-			(row->needs == NULL || catalog_json_get(event->payload, row->needs)))
+			(row->applies == NULL || row->applies(event->payload)))
 			return row;
 	}
 	return NULL;

@@ -157,7 +157,10 @@ catalog_hms_read_answer(HmsExchange *exchange, StringInfo reply)
 	appendBinaryStringInfo(reply, VARDATA(piece), (int) VARSIZE_ANY_EXHDR(piece));
 	pfree(piece);
 	if (exchange->sent == call->spool.length + call->out.length)
+	{
+		exchange->sent = call->out.length;
 		catalog_spool_discard(&call->spool);
+	}
 	return true;
 }
 

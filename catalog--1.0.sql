@@ -765,6 +765,49 @@ CREATE INDEX ON catalog_internal.file_work (table_id)
 CREATE INDEX ON catalog_internal.file_work (table_name);
 CREATE INDEX ON catalog_internal.file_work (full_name);
 
+-- Partitions that retention dropped, and that discovery must not add again.
+CREATE TABLE catalog_internal.expired_partitions (
+    table_id        bigint NOT NULL,
+    partition_name  text COLLATE "C" NOT NULL,
+    PRIMARY KEY (table_id, partition_name)
+);
+
+CREATE TABLE catalog_internal.maintenance_log (
+    table_id        bigint NOT NULL,
+    started_at      timestamptz NOT NULL,
+    finished_at     timestamptz NOT NULL,
+    added           bigint NOT NULL,
+    dropped         bigint NOT NULL,
+    skipped         bigint NOT NULL,
+    task            text NOT NULL,
+    sqlstate        text,
+    error           text,
+    PRIMARY KEY (table_id, started_at, task)
+);
+
+-- Work for engines to do.
+CREATE TABLE catalog_internal.jobs (
+    id              bigint PRIMARY KEY,
+    table_id        bigint NOT NULL,
+    requested_at    timestamptz NOT NULL,
+    claimed_at      timestamptz,
+    expires_at      timestamptz,            -- the end of the latest lease
+    finished_at     timestamptz,
+    attempts        integer NOT NULL,
+    is_cancelled    boolean NOT NULL DEFAULT false,
+    task            text COLLATE "C" NOT NULL,
+    partition_name  text COLLATE "C" NOT NULL,      -- empty for the whole table
+    requested_by    text NOT NULL,
+    claimed_by      text,
+    worker          text,
+    error           text,
+    properties      jsonb NOT NULL
+);
+CREATE INDEX ON catalog_internal.jobs (table_id);
+CREATE INDEX ON catalog_internal.jobs (id) WHERE finished_at IS NULL;
+CREATE UNIQUE INDEX ON catalog_internal.jobs (table_id, task, partition_name)
+    WHERE finished_at IS NULL;
+
 -- Everything that can be owned and granted.
 CREATE VIEW catalog_internal.objects AS
 SELECT id, catalog_id, nullif(id, catalog_id) AS database_id, owner, true AS is_live,
@@ -822,6 +865,9 @@ SELECT pg_extension_config_dump('catalog_internal.listings', '');
 SELECT pg_extension_config_dump('catalog_internal.definitions', '');
 SELECT pg_extension_config_dump('catalog_internal.storages', '');
 SELECT pg_extension_config_dump('catalog_internal.file_work', '');
+SELECT pg_extension_config_dump('catalog_internal.expired_partitions', '');
+SELECT pg_extension_config_dump('catalog_internal.maintenance_log', '');
+SELECT pg_extension_config_dump('catalog_internal.jobs', '');
 
 -- The private tables of Hive's transactions and locks, by the rules of schema.sql
 
@@ -2266,6 +2312,61 @@ RETURNS text
 AS 'MODULE_PATHNAME', 'catalog_sql_resolve_pool' LANGUAGE c STABLE;
 COMMENT ON FUNCTION catalog.resolve_pool IS 'the pool that the active resource plan gives a query; NULL if it is unmanaged';
 
+-- Maintenance of tables: what we do by their properties, and what engines do
+
+CREATE VIEW catalog.maintenance_log WITH (security_barrier) AS
+SELECT catalog_name, database_name, table_name, full_name, task,
+       CASE WHEN error IS NULL THEN 'succeeded' ELSE 'failed' END AS outcome,
+       added AS partitions_added, dropped AS partitions_dropped, skipped AS directories_skipped,
+       sqlstate, error, started_at, finished_at
+FROM catalog_internal.visible_tables t,
+     LATERAL (SELECT * FROM catalog_internal.maintenance_log WHERE table_id = t.id OFFSET 0) l;
+COMMENT ON VIEW catalog.maintenance_log IS 'the partitions that maintenance discovered and expired, and where it failed';
+
+CREATE VIEW catalog.maintenance_queue WITH (security_barrier) AS
+SELECT j.id AS job_id, catalog_name, database_name, table_name, full_name,
+       nullif(partition_name, '')::catalog.partition_spec AS partition_name, task,
+       CASE WHEN is_cancelled THEN 'cancelled' WHEN error IS NOT NULL THEN 'failed'
+            WHEN finished_at IS NOT NULL THEN 'succeeded'
+            WHEN expires_at > statement_timestamp() THEN 'running' ELSE 'waiting' END AS state,
+       j.properties, attempts, worker, error, requested_by, requested_at,
+       claimed_by, claimed_at, expires_at AS lease_expires_at, finished_at
+FROM catalog_internal.visible_tables t,
+     LATERAL (SELECT * FROM catalog_internal.jobs WHERE table_id = t.id OFFSET 0) j;
+COMMENT ON VIEW catalog.maintenance_queue IS 'work on tables for engines to do, such as compaction';
+
+GRANT SELECT ON catalog.maintenance_log, catalog.maintenance_queue TO PUBLIC;
+
+CREATE FUNCTION catalog.request_maintenance(
+    name text, task text, partition text = NULL, properties jsonb = NULL)
+RETURNS bigint
+AS 'MODULE_PATHNAME', 'catalog_sql_request_maintenance' LANGUAGE c;
+COMMENT ON FUNCTION catalog.request_maintenance IS 'queue work on a table, unless the same is unfinished; returns the id of the job';
+
+CREATE FUNCTION catalog.claim_maintenance(
+    worker text, tasks text[] = NULL, lease interval = '10 minutes')
+RETURNS TABLE (job_id bigint, attempt integer, catalog_name text, database_name text,
+               table_name text, full_name text, partition_name catalog.partition_spec,
+               task text, properties jsonb, lease_expires_at timestamptz)
+AS 'MODULE_PATHNAME', 'catalog_sql_claim_maintenance' LANGUAGE c ROWS 1;
+COMMENT ON FUNCTION catalog.claim_maintenance IS 'take the oldest waiting job, for the length of a lease; no row if there is none';
+
+CREATE FUNCTION catalog.renew_maintenance(
+    job_id bigint, attempt integer, lease interval = '10 minutes')
+RETURNS timestamptz
+AS 'MODULE_PATHNAME', 'catalog_sql_renew_maintenance' LANGUAGE c;
+COMMENT ON FUNCTION catalog.renew_maintenance IS 'extend the lease on a job; returns its new end';
+
+CREATE FUNCTION catalog.finish_maintenance(job_id bigint, attempt integer, error text = NULL)
+RETURNS void
+AS 'MODULE_PATHNAME', 'catalog_sql_finish_maintenance' LANGUAGE c;
+COMMENT ON FUNCTION catalog.finish_maintenance IS 'record that a job has succeeded or, with an error, failed';
+
+CREATE FUNCTION catalog.cancel_maintenance(job_id bigint)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_cancel_maintenance' LANGUAGE c;
+COMMENT ON FUNCTION catalog.cancel_maintenance IS 'withdraw a job that has not finished';
+
 -- Administration
 
 CREATE FUNCTION catalog.relocate(old_prefix text, new_prefix text, dry_run boolean = false)
@@ -2280,7 +2381,7 @@ COMMENT ON FUNCTION catalog.check_integrity IS 'what is wrong with the stored ca
 
 CREATE PROCEDURE catalog.run_maintenance()
 AS 'MODULE_PATHNAME', 'catalog_sql_run_maintenance' LANGUAGE c;
-COMMENT ON PROCEDURE catalog.run_maintenance IS 'carry out file work, and remove expired drops, old events and old history';
+COMMENT ON PROCEDURE catalog.run_maintenance IS 'carry out file work, discover and expire partitions, and remove expired drops, old events and old history';
 
 CREATE PROCEDURE catalog.move_table(name text, location text)
 AS 'MODULE_PATHNAME', 'catalog_sql_move_table' LANGUAGE c;

@@ -6,6 +6,7 @@
 
 #include "fmgr.h"
 
+#include "background.h"
 #include "base/settings.h"
 
 PG_MODULE_MAGIC;
@@ -16,4 +17,5 @@ void
 _PG_init(void)
 {
 	catalog_define_settings();
+	catalog_register_background_worker();
 }

@@ -10,6 +10,7 @@
 #include "utils/datetime.h"
 #include "utils/fmgrprotos.h"
 #include "utils/guc.h"
+#include "utils/varlena.h"
 
 #include "base/limits.h"
 #include "base/settings.h"
@@ -19,6 +20,8 @@
 
 /* As in Hive's own client. */
 #define DEFAULT_IMPORT_TIMEOUT_MS 600000
+
+#define DEFAULT_MAINTENANCE_SECONDS 300
 
 #define TEMPORARY_VIEWS "catalog.temporary_views"
 
@@ -31,6 +34,8 @@ char *catalog_event_retention;
 char *catalog_txn_timeout;
 char *catalog_txn_retention;
 char *catalog_temporary_views_json;
+char *catalog_maintenance_databases;
+int catalog_maintenance_interval;
 int catalog_import_timeout;
 
 /* Not interval_in(), because a check hook must not raise an error. */
@@ -89,6 +94,17 @@ check_warehouse(char **value, void **extra, GucSource source)
 	return false;
 }
 
+static bool
+check_list(char **value, void **extra, GucSource source)
+{
+	List *names;
+
+	if (SplitGUCList(pstrdup(*value), ',', &names))
+		return true;
+	GUC_check_errdetail("The value must be a list of names with commas between.");
+	return false;
+}
+
 static const struct
 {
 	const char *name;
@@ -115,6 +131,8 @@ static const struct
 	 &catalog_txn_timeout, "5 minutes", PGC_SUSET, check_retention},
 	{"catalog.txn_retention", "How long finished Hive transactions are kept.",
 	 &catalog_txn_retention, "1 hour", PGC_SUSET, check_retention},
+	{"catalog.maintenance_databases", "Databases that the background worker maintains.",
+	 &catalog_maintenance_databases, "", PGC_SIGHUP, check_list},
 };
 
 void
@@ -133,6 +151,10 @@ catalog_define_settings(void)
 							"How long import_metastore() waits for one reply.", NULL,
 							&catalog_import_timeout, DEFAULT_IMPORT_TIMEOUT_MS, 1,
 							PG_INT32_MAX, PGC_USERSET, GUC_UNIT_MS, NULL, NULL, NULL);
+	DefineCustomIntVariable(
+		"catalog.maintenance_interval", "Time between rounds of the background worker.",
+		NULL, &catalog_maintenance_interval, DEFAULT_MAINTENANCE_SECONDS, 1,
+		PG_INT32_MAX / 1000, PGC_SIGHUP, GUC_UNIT_S, NULL, NULL, NULL);
 	MarkGUCPrefixReserved("catalog");
 }
 

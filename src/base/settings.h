@@ -20,6 +20,8 @@ extern char *catalog_event_retention;
 extern char *catalog_txn_timeout;
 extern char *catalog_txn_retention;
 extern char *catalog_temporary_views_json;
+extern char *catalog_maintenance_databases;
+extern int catalog_maintenance_interval;
 extern int catalog_import_timeout; /* in milliseconds */
 
 extern void catalog_define_settings(void);

@@ -25,6 +25,7 @@
 #include "model/access.h"
 #include "model/file_work.h"
 #include "model/lock.h"
+#include "model/upkeep.h"
 #include "types/location.h"
 
 typedef struct Plan
@@ -255,6 +256,9 @@ match_directories(Plan *plan)
 		list_sort(candidates, compare_candidates);
 		choose_additions(plan, candidates);
 	}
+	if (plan->mode & CATALOG_RECOVER_UNEXPIRED)
+		plan->result.added =
+			catalog_partitions_unexpired(plan->result.table, plan->result.added);
 }
 
 static void

@@ -11,7 +11,9 @@ typedef enum CatalogRecoveryMode
 {
 	CATALOG_RECOVER_ADD = 0x01,
 	CATALOG_RECOVER_DROP = 0x02,
-	CATALOG_RECOVER_SYNC = CATALOG_RECOVER_ADD | CATALOG_RECOVER_DROP
+	CATALOG_RECOVER_SYNC = CATALOG_RECOVER_ADD | CATALOG_RECOVER_DROP,
+	CATALOG_RECOVER_UNEXPIRED = 0x04, /* adds nothing that retention has dropped */
+	CATALOG_RECOVER_DISCOVER = CATALOG_RECOVER_SYNC | CATALOG_RECOVER_UNEXPIRED
 } CatalogRecoveryMode;
 
 /* A directory or a partition that recovery left alone. */

@@ -39,6 +39,7 @@ const CatalogActionInfo catalog_actions[] = {
 	ACTION(DROP_STATISTICS, "drop_statistics", UPDATE, EXCLUSIVE, false),
 	ACTION(CACHE_TABLE, "cache_table", UPDATE, SHARE, false),
 	ACTION(UNCACHE_TABLE, "uncache_table", UPDATE, SHARE, false),
+	ACTION(REQUEST_MAINTENANCE, "request_maintenance", UPDATE, SHARE, false),
 	ACTION(MARK_REFRESHED, "mark_refreshed", UPDATE, ROW, true),
 	ACTION(ADD_CONSTRAINT, "add_constraint", ALTER, EXCLUSIVE, false),
 	ACTION(ALTER_CONSTRAINT, "alter_constraint", ALTER, EXCLUSIVE, false),

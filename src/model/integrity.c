@@ -106,6 +106,9 @@ static const Check checks[] = {
 	{"orphaned_rows", ORPHANS("cached_tables")},
 	{"orphaned_rows", ORPHANS("metadata_copies")},
 	{"orphaned_rows", ORPHANS("listings")},
+	{"orphaned_rows", ORPHANS("expired_partitions")},
+	{"orphaned_rows", ORPHANS("maintenance_log")},
+	{"orphaned_rows", ORPHANS("jobs")},
 	{"orphaned_rows",
 	 "SELECT NULL, format('The missing import record %s has others beneath it.', parent_id)"
 	 " FROM (SELECT parent_id FROM catalog_internal.import_records WHERE parent_id <> 0"
@@ -180,6 +183,7 @@ static const Check checks[] = {
 	 "  UNION SELECT max(id) FROM catalog_internal.definitions"
 	 "  UNION SELECT max(id) FROM catalog_internal.storages"
 	 "  UNION SELECT max(id) FROM catalog_internal.grants"
+	 "  UNION SELECT max(id) FROM catalog_internal.jobs"
 	 "  UNION SELECT max(id) FROM catalog_internal.constraints"
 	 "  UNION SELECT max(id) FROM catalog_internal.stale_marks"
 	 "  UNION SELECT max(id) FROM catalog_internal.descriptors"

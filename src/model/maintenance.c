@@ -15,12 +15,14 @@
 #include "model/event.h"
 #include "model/file_work.h"
 #include "model/grant.h"
+#include "model/job.h"
 #include "model/kept_reply.h"
 #include "model/listener.h"
 #include "model/lock_queue.h"
 #include "model/maintenance.h"
 #include "model/storage.h"
 #include "model/token.h"
+#include "model/upkeep.h"
 #include "model/view.h"
 
 /* Each step returns whether there may be more to do. */
@@ -59,6 +61,9 @@ remove_expired_table(void)
 		" w AS (DELETE FROM catalog_internal.write_ids WHERE table_id = $1),"
 		" ws AS (DELETE FROM catalog_internal.write_sets WHERE table_id = $1),"
 		" mc AS (DELETE FROM catalog_internal.metadata_copies WHERE table_id = $1),"
+		" e AS (DELETE FROM catalog_internal.expired_partitions WHERE table_id = $1),"
+		" ml AS (DELETE FROM catalog_internal.maintenance_log WHERE table_id = $1),"
+		" j AS (DELETE FROM catalog_internal.jobs WHERE table_id = $1),"
 		" dt AS (DELETE FROM catalog_internal.dropped_tables WHERE table_id = $1)"
 		" DELETE FROM catalog_internal.tables WHERE id = $1",
 		catalog_arg_id(id));
@@ -154,6 +159,8 @@ static const MaintenanceStep steps[] = {remove_expired_table,
 										catalog_fold_stale_marks,
 										trim_events,
 										remove_dead_grants,
+										catalog_jobs_trim,
+										catalog_upkeep_trim_log,
 										catalog_tokens_forget_dead,
 										catalog_replies_forget_old,
 										catalog_work_forget_old};
@@ -166,7 +173,6 @@ catalog_run_maintenance(void (*checkpoint)(void))
 	MemoryContext scratch =
 		AllocSetContextCreate(outer, "catalog maintenance", ALLOCSET_DEFAULT_SIZES);
 
-	catalog_require_administrator("run_maintenance");
 	for (size_t i = 0; i < lengthof(steps); i++)
 	{
 		bool more = true;

@@ -377,6 +377,49 @@ CREATE INDEX ON catalog_internal.file_work (table_id)
 CREATE INDEX ON catalog_internal.file_work (table_name);
 CREATE INDEX ON catalog_internal.file_work (full_name);
 
+-- Partitions that retention dropped, and that discovery must not add again.
+CREATE TABLE catalog_internal.expired_partitions (
+    table_id        bigint NOT NULL,
+    partition_name  text COLLATE "C" NOT NULL,
+    PRIMARY KEY (table_id, partition_name)
+);
+
+CREATE TABLE catalog_internal.maintenance_log (
+    table_id        bigint NOT NULL,
+    started_at      timestamptz NOT NULL,
+    finished_at     timestamptz NOT NULL,
+    added           bigint NOT NULL,
+    dropped         bigint NOT NULL,
+    skipped         bigint NOT NULL,
+    task            text NOT NULL,
+    sqlstate        text,
+    error           text,
+    PRIMARY KEY (table_id, started_at, task)
+);
+
+-- Work for engines to do.
+CREATE TABLE catalog_internal.jobs (
+    id              bigint PRIMARY KEY,
+    table_id        bigint NOT NULL,
+    requested_at    timestamptz NOT NULL,
+    claimed_at      timestamptz,
+    expires_at      timestamptz,            -- the end of the latest lease
+    finished_at     timestamptz,
+    attempts        integer NOT NULL,
+    is_cancelled    boolean NOT NULL DEFAULT false,
+    task            text COLLATE "C" NOT NULL,
+    partition_name  text COLLATE "C" NOT NULL,      -- empty for the whole table
+    requested_by    text NOT NULL,
+    claimed_by      text,
+    worker          text,
+    error           text,
+    properties      jsonb NOT NULL
+);
+CREATE INDEX ON catalog_internal.jobs (table_id);
+CREATE INDEX ON catalog_internal.jobs (id) WHERE finished_at IS NULL;
+CREATE UNIQUE INDEX ON catalog_internal.jobs (table_id, task, partition_name)
+    WHERE finished_at IS NULL;
+
 -- Everything that can be owned and granted.
 CREATE VIEW catalog_internal.objects AS
 SELECT id, catalog_id, nullif(id, catalog_id) AS database_id, owner, true AS is_live,
@@ -434,3 +477,6 @@ SELECT pg_extension_config_dump('catalog_internal.listings', '');
 SELECT pg_extension_config_dump('catalog_internal.definitions', '');
 SELECT pg_extension_config_dump('catalog_internal.storages', '');
 SELECT pg_extension_config_dump('catalog_internal.file_work', '');
+SELECT pg_extension_config_dump('catalog_internal.expired_partitions', '');
+SELECT pg_extension_config_dump('catalog_internal.maintenance_log', '');
+SELECT pg_extension_config_dump('catalog_internal.jobs', '');

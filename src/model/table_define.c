@@ -16,12 +16,10 @@
 #include "model/file_work.h"
 #include "model/history.h"
 #include "model/partition.h"
+#include "model/upkeep.h"
 #include "model/view.h"
 #include "types/file_format.h"
 #include "types/location.h"
-
-/* Makes maintenance drop partitions, so setting it takes the right to drop. */
-#define RETENTION_PROPERTY "partition.retention.period"
 
 static void
 put_columns(CatalogJson *json, const char *key, List *columns)
@@ -252,11 +250,12 @@ catalog_table_create(const CatalogNamespace *database, char *name,
 void
 catalog_table_check_properties(const CatalogTable *table, Jsonb *before, Jsonb *after)
 {
-	char *retention = catalog_json_get_text(after, RETENTION_PROPERTY);
+	char *retention = catalog_json_get_text(after, CATALOG_RETENTION_PROPERTY);
 
+	/* It makes maintenance drop partitions. */
 	if (retention != NULL &&
 		!catalog_same_text(retention,
-						   catalog_json_get_text(before, RETENTION_PROPERTY)))
+						   catalog_json_get_text(before, CATALOG_RETENTION_PROPERTY)))
 		catalog_require(&table->object, CATALOG_DROP);
 }
 

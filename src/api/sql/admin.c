@@ -8,6 +8,7 @@
 
 #include "api/sql/call.h"
 #include "base/procedure.h"
+#include "lake/maintain.h"
 #include "lake/worker.h"
 #include "model/file_work.h"
 #include "model/identity.h"
@@ -56,8 +57,7 @@ catalog_sql_run_maintenance(PG_FUNCTION_ARGS)
 								   ? catalog_procedure_commit
 								   : CommandCounterIncrement;
 
-	catalog_do_file_work(checkpoint);
-	catalog_run_maintenance(checkpoint);
+	catalog_maintain(checkpoint);
 	catalog_procedure_end();
 	PG_RETURN_VOID();
 }

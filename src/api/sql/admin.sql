@@ -12,7 +12,7 @@ COMMENT ON FUNCTION catalog.check_integrity IS 'what is wrong with the stored ca
 
 CREATE PROCEDURE catalog.run_maintenance()
 AS 'MODULE_PATHNAME', 'catalog_sql_run_maintenance' LANGUAGE c;
-COMMENT ON PROCEDURE catalog.run_maintenance IS 'carry out file work, and remove expired drops, old events and old history';
+COMMENT ON PROCEDURE catalog.run_maintenance IS 'carry out file work, discover and expire partitions, and remove expired drops, old events and old history';
 
 CREATE PROCEDURE catalog.move_table(name text, location text)
 AS 'MODULE_PATHNAME', 'catalog_sql_move_table' LANGUAGE c;

@@ -64,6 +64,8 @@ SELECT open_txn(), open_txn(), allocate_write_id('t', 2), abort_txn(2), request_
 SELECT create_resource_plan('live'), activate_resource_plan('live'), create_resource_plan('r'),
 	   create_resource_plan('spare'), create_pool('r', 'p', 1, 1), create_pool_mapping('r', 'user', 'u'),
 	   create_pool_trigger('r', 't', 'a > 1', 'kill') \gset
+SELECT request_maintenance('t', 'running') AS job, request_maintenance('t', 'waiting') \gset
+SELECT FROM claim_maintenance('worker') \gset
 CREATE ROLE regress_grantee;
 SELECT grant_privilege('select', 'table', 't', 'regress_grantee'),
 	   create_listener('l', 'catalog.notify_listener', 'before', '{undrop_table}'),
@@ -156,6 +158,11 @@ INSERT INTO calls VALUES
 	('create_pool_trigger', '{r,s,a>1,kill}', NULL),
 	('alter_pool_trigger', '{r,t}', 'unmanaged => true'),
 	('drop_pool_trigger', '{r,t}', NULL),
+	('request_maintenance', '{t,task}', NULL),
+	('claim_maintenance', '{worker}', NULL),
+	('renew_maintenance', ARRAY[:'job', '1'], NULL),
+	('finish_maintenance', ARRAY[:'job', '1'], NULL),
+	('cancel_maintenance', ARRAY[:'job'], NULL),
 	('create_type', '{z,int}', NULL),
 	('alter_type', '{y}', $$comment => 'x'$$),
 	('drop_type', '{y}', NULL),

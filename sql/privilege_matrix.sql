@@ -219,6 +219,14 @@ INSERT INTO entries VALUES
 	('deactivate_resource_plan', $$'live'$$, 'administrator'),
 	('resolve_pool', $$'u'$$, 'select resource_plan live'),
 
+	('maintenance_log', NULL, 'select table d.t'),
+	('maintenance_queue', NULL, 'select table d.t'),
+	('request_maintenance', $$'d.t', 'new'$$, 'update table d.t'),
+	('claim_maintenance', $$'worker'$$, 'update table d.t'),
+	('renew_maintenance', '-1, 1', 'update table d.t'),
+	('finish_maintenance', '-1, 1', 'update table d.t'),
+	('cancel_maintenance', '-1', 'update table d.t'),
+
 	('storages', NULL, 'select storage s'),
 	('create_storage', $$'new', '/regress_lake'$$, 'administrator'),
 	('alter_storage', $$'s', writable => false$$, 'administrator'),
@@ -336,6 +344,12 @@ CREATE PROCEDURE create_fixture() LANGUAGE sql AS $$
 	SELECT create_function('d.f', 'a.B'), create_procedure('d.p', 'BEGIN END'),
 		   create_type('d.y', 'int'), create_connector('c', 'mysql', 'jdbc:mysql:c');
 	SELECT create_storage('s', '/regress_lake');
+	SELECT request_maintenance('d.t', 'running');
+	SELECT claim_maintenance('worker', lease => '1 day');
+	UPDATE catalog_internal.jobs SET id = -1;
+	SELECT request_maintenance('d.t', 'waiting');
+	INSERT INTO catalog_internal.maintenance_log
+	SELECT table_id, now(), now(), 1, 0, 0, 'discover_partitions' FROM catalog_internal.jobs LIMIT 1;
 	SELECT create_resource_plan(name) FROM unnest('{r,live,spare}'::text[]) name;
 	SELECT activate_resource_plan('live'), create_pool('r', 'p', 1, 1),
 		   create_pool_mapping('r', 'user', 'u'), create_pool_trigger('r', 't', 'a > 1', 'kill');

@@ -6,6 +6,14 @@
 SET search_path = catalog;
 SET catalog.warehouse = 's3://warehouse';
 
+-- Maintenance comes first, since it would clear away some of what follows.
+SELECT create_table('kept_up', 'a int', 'k int', location => 'hdfs://nn/kept_up',
+	properties => '{"discover.partitions": "true", "partition.retention.period": "1ms"}');
+SELECT add_partition('kept_up', 'k=1'), request_maintenance('kept_up', 'major_compaction', 'k=1'),
+	   pg_sleep(0.002);
+SELECT FROM claim_maintenance('worker', lease => '1 day');
+CALL run_maintenance();
+
 SELECT create_catalog('Archive', 'hdfs://nn:8020/archive', 'cold data', '{"tier": "cold"}');
 SELECT create_database('Archive."y2020.q1"');
 SELECT create_database('sales', 's3://lake/sales', E'tab\t, line\n, backslash \\ and 雪', '{"team": "a"}');

@@ -2,12 +2,13 @@
 
 # A server built elsewhere (conda-forge's) names a compiler that may not be here,
 # a warning that only recent compilers know, and a header that only old systems have.
+# It also repeats -O2 among the preprocessor's flags, where it would outrank COPT.
 ifeq ($(shell command -v $(firstword $(CC))),)
 CC = cc
 endif
 ifneq ($(findstring conda,$(host_tuple)),)
 override CFLAGS := $(filter-out -Wmissing-variable-declarations,$(CFLAGS))
-override CPPFLAGS += -idirafter $(srcdir)/tools/include
+override CPPFLAGS := $(filter-out -O2,$(CPPFLAGS)) -idirafter $(srcdir)/tools/include
 endif
 
 -include $(OBJS:.o=.d)

@@ -1,6 +1,6 @@
 # The targets that PGXS does not have.  Each sets up all it needs.
 
-TASKS = demo test test-engines lint format bench fuzz
+TASKS = demo deb dist test test-engines test-install lint format bench fuzz
 .PHONY: $(TASKS) packages
 export PG_CONFIG
 
@@ -10,6 +10,13 @@ packages:
 demo: packages
 	@tools/with-server tools/demo
 
+deb:
+	@tools/install-packages dpkg-shlibdeps:dpkg-dev
+	@tools/package deb
+
+dist:
+	@tools/package pgxn
+
 # make test [TESTS='sql/NAME.sql test/isolation/specs/NAME.spec test/t/NAME.pl']
 test: packages
 	@tools/run-tests $(TESTS)
@@ -18,6 +25,11 @@ test: packages
 test-engines:
 	@PATH=$$PATH:/usr/sbin tools/install-packages openssl:openssl pgbouncer:pgbouncer
 	@tools/run-engine-tests $(TESTS)
+
+# sudo make test-install [TESTS='sql/NAME.sql']
+test-install:
+	@tools/install-packages debootstrap:debootstrap
+	@test/install/run $(TESTS)
 
 # make lint [CHECKS='clang_tidy shell']
 lint:

@@ -1,6 +1,6 @@
 # The targets that PGXS does not have.  Each sets up all it needs.
 
-TASKS = demo deb dist test test-engines test-install lint format bench fuzz
+TASKS = demo deb dist test test-version test-engines test-install lint format bench fuzz
 .PHONY: $(TASKS) packages
 export PG_CONFIG
 
@@ -20,6 +20,10 @@ dist:
 # make test [TESTS='sql/NAME.sql test/isolation/specs/NAME.spec test/t/NAME.pl']
 test: packages
 	@tools/run-tests $(TESTS)
+
+# make test-version [MAJOR=16] [TESTS='sql/NAME.sql']
+test-version: packages
+	@tools/test-version $(or $(MAJOR),18) $(TESTS)
 
 # make test-engines [TESTS='test/engines/test_NAME.py -k PATTERN']
 test-engines:

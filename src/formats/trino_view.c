@@ -267,6 +267,7 @@ catalog_trino_view_encode(const CatalogTrinoView *view)
 	text = pg_server_to_any(text, (int) strlen(text), PG_UTF8);
 	length = (int) strlen(text);
 	packed = palloc0(pg_b64_enc_len(length) + 1);
-	(void) pg_b64_encode((void *) text, length, packed, pg_b64_enc_len(length));
+	if (pg_b64_encode((void *) text, length, packed, pg_b64_enc_len(length)) < 0)
+		elog(ERROR, "could not encode a view in base64");
 	return psprintf(VIEW_START "%s" VIEW_END, packed);
 }

@@ -63,6 +63,15 @@ sub stop
 	return $process->finish;
 }
 
+sub kill9
+{
+	my ($self) = @_;
+	my $process = delete $self->{process};
+
+	$process->signal('KILL');
+	$process->finish;
+}
+
 sub DESTROY
 {
 	my ($self) = @_;

@@ -94,12 +94,6 @@ catalog_table_move(CatalogTable *table, char *location)
 	return id;
 }
 
-static bool
-same_place(const char *a, const char *b)
-{
-	return catalog_location_within(a, b) && catalog_location_within(b, a);
-}
-
 /* Where Hive puts a managed table of this name; NULL if the database has no place. */
 static char *
 home_of(const CatalogTable *table)
@@ -139,8 +133,8 @@ catalog_rename_table_and_directory(CatalogName name, CatalogName new_name)
 	location = catalog_table_own_descriptor(table)->location;
 	new_home = home_of(table);
 	if (table->type == CATALOG_MANAGED_TABLE && table->metadata_location == NULL &&
-		location != NULL && old_home != NULL && new_home != NULL &&
-		same_place(location, old_home) && !same_place(location, new_home))
+		new_home != NULL && catalog_location_same(location, old_home) &&
+		!catalog_location_same(location, new_home))
 		(void) catalog_table_move(table, new_home);
 }
 
@@ -159,7 +153,7 @@ catalog_partition_revise_and_move(CatalogTable *table, CatalogPartition *partiti
 
 	catalog_revise_partitions(table, list_make1(&revision));
 	if (table->type != CATALOG_MANAGED_TABLE || from == NULL || to == NULL ||
-		same_place(from, to))
+		catalog_location_same(from, to))
 		return;
 	catalog_work_move_partition(table, revision.after, from);
 	check_storage(from, to);

@@ -446,15 +446,6 @@ move_directory(const CatalogWork *work)
 					 ? catalog_local_move_directory(from, to)
 					 : move_objects(from, to);
 
-	if (work->kind == CATALOG_WORK_MOVE_PARTITION)
-	{
-		CatalogTable *table = (CatalogTable *) catalog_table_fetch(
-			CATALOG_KIND_TABLE, NULL, work->table_id, CATALOG_SEE_LATEST);
-		char *home = table ? catalog_table_own_descriptor(table)->location : NULL;
-
-		if (home != NULL)
-			remove_empty_parents(work, work->location, home);
-	}
 	if (left == 0)
 		return NULL;
 	return psprintf("Files left: %lld whose names are taken at the new location.",

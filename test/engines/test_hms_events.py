@@ -18,8 +18,18 @@ SELECT catalog.create_function('d.f', 'a.B');
 SELECT catalog.drop_function('d.f');
 SELECT catalog.rename_table('d.t', 'd.u');
 """
-TYPES = """CATALOG_CREATE_CATALOG CREATE_DATABASE CREATE_TABLE ADD_PARTITION ALTER_PARTITION
-    ALTER_PARTITION DROP_PARTITION CREATE_FUNCTION DROP_FUNCTION ALTER_TABLE""".split()
+TYPES = [
+    "CATALOG_CREATE_CATALOG",
+    "CREATE_DATABASE",
+    "CREATE_TABLE",
+    "ADD_PARTITION",
+    "ALTER_PARTITION",
+    "ALTER_PARTITION",
+    "DROP_PARTITION",
+    "CREATE_FUNCTION",
+    "DROP_FUNCTION",
+    "ALTER_TABLE",
+]
 
 
 def read(client, after=0, *rest):

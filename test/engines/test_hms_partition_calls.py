@@ -88,14 +88,9 @@ ACTIONS = {
     "rename missing partition": rename("m", source=("z", "9")),
 }
 
-MOVED = CASES["rename partition, managed"]
 INSTEAD = {
     # Hive 2 does not declare the exception that it means.
     "partition names of missing table": {"error": "NoSuchObjectException"},
-    # A parent left empty goes too, as it does after a drop.
-    "rename partition, managed": (
-        MOVED | {"fs_removed": ["$WH/e.db/m/k=a/", *MOVED["fs_removed"]]}
-    ),
 }
 
 

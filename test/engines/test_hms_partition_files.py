@@ -84,7 +84,7 @@ def test_only_a_managed_partition_takes_its_files_along(client, write, leaves):
         renamed = client.append_partition("e", table, ["a", "1"])
         renamed.values = ["b", "2"]
         client.rename_partition("e", table, ["a", "1"], renamed)
-    assert leaves() == ["m/k=b/n=2/f", "m/k=c/n=1/f", "x/k=a/n=1/f"]
+    assert leaves() == ["m/k=a", "m/k=b/n=2/f", "m/k=c/n=1/f", "x/k=a/n=1/f"]
     assert client.get_partition("e", "m", ["b", "2"]).sd.location.endswith("k=b/n=2")
     assert client.get_partition("e", "x", ["b", "2"]).sd.location.endswith("k=a/n=1")
 
@@ -93,7 +93,7 @@ def test_only_a_managed_partition_takes_its_files_along(client, write, leaves):
 
     for table in "mx":
         assert client.drop_partition("e", table, ["b", "2"], True)
-    assert leaves() == ["m/k=c/n=1/f", "x/k=a/n=1/f"]
+    assert leaves() == ["m/k=a", "m/k=c/n=1/f", "x/k=a/n=1/f"]
 
 
 def test_a_batch_drop_spares_what_others_claim(

@@ -1,14 +1,19 @@
 /*
  * directory.c
- *		Changes that make or move a directory, as engines expect of a metastore.
+ *		Changes that make, move or empty a directory, as engines expect of a metastore.
  */
 #include "postgres.h"
 
+#include "miscadmin.h"
+
 #include "lake/directory.h"
+#include "lake/managed.h"
 #include "lake/root.h"
 #include "model/access.h"
 #include "model/file_work.h"
+#include "model/partition_exchange.h"
 #include "model/relocate.h"
+#include "model/truncate.h"
 #include "storage/local_directory.h"
 #include "types/location.h"
 
@@ -157,4 +162,39 @@ catalog_partition_revise_and_move(CatalogTable *table, CatalogPartition *partiti
 		return;
 	catalog_work_move_partition(table, revision.after, from);
 	check_storage(from, to);
+}
+
+/* Does what catalog_partitions_exchange() does, and the files follow. */
+void
+catalog_exchange_partitions(CatalogTable *source, List *leaving, CatalogTable *target,
+							List *arriving)
+{
+	ListCell *before;
+	ListCell *after;
+
+	catalog_partitions_exchange(source, leaving, target, arriving);
+	forboth(before, leaving, after, arriving)
+	{
+		char *from = catalog_partition_location(source, lfirst(before));
+		char *to = catalog_partition_location(target, lfirst(after));
+
+		CHECK_FOR_INTERRUPTS();
+		if (from == NULL || catalog_location_same(from, to))
+			continue;
+		catalog_work_move_partition(target, lfirst(after), from);
+		check_storage(from, to);
+	}
+}
+
+/* Does what catalog_truncate() does, unless storage could not. */
+void
+catalog_truncate_table(CatalogTable *table, List *partitions, bool keep_files)
+{
+	catalog_check_truncate(table, keep_files);
+	if (!keep_files)
+	{
+		catalog_require_purgeable(table);
+		catalog_require_partitions_purgeable(table, partitions);
+	}
+	catalog_truncate(table, partitions, keep_files);
 }

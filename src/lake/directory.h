@@ -1,9 +1,9 @@
 /*
  * directory.h
- *		Changes that make or move a directory, as engines expect of a metastore.
+ *		Changes that make, move or empty a directory, as engines expect of a metastore.
  *
- * A move is only recorded; finish_file_work() carries it out after commit.  These
- * raise an error, before anything has moved, if it could not be carried out.
+ * All but making one is only recorded; finish_file_work() carries it out after commit.
+ * These raise an error, before any file is touched, if it could not be carried out.
  */
 #ifndef CATALOG_DIRECTORY_H
 #define CATALOG_DIRECTORY_H
@@ -18,5 +18,9 @@ extern void catalog_rename_table_and_directory(CatalogName name, CatalogName new
 extern void catalog_partition_revise_and_move(CatalogTable *table,
 											  CatalogPartition *partition,
 											  CatalogPartitionEdit edit);
+extern void catalog_exchange_partitions(CatalogTable *source, List *leaving,
+										CatalogTable *target, List *arriving);
+extern void catalog_truncate_table(CatalogTable *table, List *partitions,
+								   bool keep_files);
 
 #endif /* CATALOG_DIRECTORY_H */

@@ -136,12 +136,13 @@ read_tree(CatalogPath top, TimestampTz since)
 
 /* Those that still hold something stay. */
 static void
-remove_directories(CatalogPath top, const Tree *tree)
+remove_directories(const Tree *tree, bool top_too)
 {
 	for (int i = list_length(tree->directories) - 1; i >= 0; i--)
 		(void) catalog_directory_remove(
-			catalog_path_child(top, list_nth(tree->directories, i)));
-	(void) catalog_directory_remove(top);
+			catalog_path_child(tree->top, list_nth(tree->directories, i)));
+	if (top_too)
+		(void) catalog_directory_remove(tree->top);
 }
 
 /* The root itself is never ours to remove, so a path must be strictly beneath it. */
@@ -222,7 +223,7 @@ delete_directory(const CatalogWork *work)
 			names = lappend(names, unconstify(char *, file->name));
 	}
 	catalog_files_delete(top, names);
-	remove_directories(top, &tree);
+	remove_directories(&tree, work->kind != CATALOG_WORK_EMPTY);
 
 	/* As Hive does, remove dt=1 when dt=1/hour=2 was the last thing in it. */
 	if (work->kind == CATALOG_WORK_DELETE_PARTITION && work->related_location != NULL)
@@ -243,7 +244,7 @@ delete_database(const CatalogWork *work)
 	if (tree.files != NIL)
 		return psprintf("Files left: %d that belong to no purged table.",
 						list_length(tree.files));
-	remove_directories(top, &tree);
+	remove_directories(&tree, true);
 	return NULL;
 }
 
@@ -433,7 +434,7 @@ move_objects(CatalogPath from, CatalogPath to)
 		else
 			catalog_file_move(catalog_path_child(from, file->name), target);
 	}
-	remove_directories(from, &tree);
+	remove_directories(&tree, true);
 	return left;
 }
 
@@ -459,6 +460,7 @@ static const char *(*const handlers[])(const CatalogWork *work) = {
 	[CATALOG_WORK_PURGE_ICEBERG] = purge_iceberg,
 	[CATALOG_WORK_DELETE_METADATA] = delete_metadata,
 	[CATALOG_WORK_DELETE_DATABASE] = delete_database,
+	[CATALOG_WORK_EMPTY] = delete_directory,
 	[CATALOG_WORK_MOVE] = move_directory,
 	[CATALOG_WORK_MOVE_PARTITION] = move_directory,
 };
@@ -481,7 +483,7 @@ do_work(const CatalogWork *work, bool any_move)
 
 	/* A move is never given up: its table's files would be stranded. */
 	if (any_move && catalog_work_follows_move(work))
-		delay = "It waits for the table's move.";
+		delay = "It waits for an earlier move.";
 	else if (work->objection != NULL)
 		delay = catalog_work_is_move(work) ? work->objection : NULL;
 	else if ((error = catalog_try(run_handler, &attempt)) != NULL)
@@ -506,8 +508,7 @@ do_batch(List *works)
 {
 	MemoryContext scratch = AllocSetContextCreate(
 		CurrentMemoryContext, "catalog file work", ALLOCSET_DEFAULT_SIZES);
-	bool any_move = works != NIL &&
-					catalog_work_any_move(((CatalogWork *) linitial(works))->table_id);
+	bool any_move = works != NIL && catalog_work_any_move();
 	List *done = NIL;
 	ListCell *cell;
 
@@ -592,8 +593,8 @@ catalog_do_file_work(void (*checkpoint)(void))
 }
 
 /*
- * Does what catalog_work_find() gave.  A delete that fails harms nobody and stays
- * pending, but the caller must know if files are not where the catalog says.
+ * Does what catalog_work_find() gave.  A purge that fails harms nobody and stays
+ * pending, but the caller must know if a live table has not the files that it should.
  */
 void
 catalog_finish_file_work(List *works, void (*checkpoint)(void))
@@ -603,8 +604,10 @@ catalog_finish_file_work(List *works, void (*checkpoint)(void))
 	do_all(works, true, checkpoint);
 	foreach(cell, works)
 	{
-		if (catalog_work_is_move(lfirst(cell)))
-			catalog_work_require_moved(lfirst(cell));
+		CatalogWork *work = lfirst(cell);
+
+		if (catalog_work_is_move(work) || work->kind == CATALOG_WORK_EMPTY)
+			catalog_work_require_done(work);
 	}
 }
 

@@ -13,6 +13,7 @@
 #include "postgres.h"
 
 #include "base/arrays.h"
+#include "base/text.h"
 #include "model/file_work.h"
 #include "model/partition_chunk.h"
 #include "model/partition_scan.h"
@@ -24,6 +25,7 @@ typedef struct Doomed
 {
 	char *path;
 	CatalogWork *work;
+	const char *owner; /* a live partition that has no claim against it; or NULL */
 } Doomed;
 
 typedef struct DoomedSet
@@ -31,7 +33,6 @@ typedef struct DoomedSet
 	Doomed *items;
 	int count;
 	TimestampTz dropped_at; /* of the partitions being visited; DT_NOEND if live */
-	const CatalogPartition *mover; /* has no claim against its own move; or NULL */
 } DoomedSet;
 
 static void check_own_table(DoomedSet *set, int64 table_id);
@@ -144,11 +145,25 @@ first_from(const DoomedSet *set, const char *path)
 	return set->items + low;
 }
 
-/* Objects to deleting whatever is or holds the location, and maybe what it holds. */
-static void
-object_to_overlaps(DoomedSet *set, const char *location, bool beneath_too,
-				   const char *objection)
+/* Of a table or partition that lies at the very path of the item. */
+static bool
+gives_way(const DoomedSet *set, const Doomed *item, const char *partition)
 {
+	if (set->dropped_at != DT_NOEND)
+		return set->dropped_at <= item->work->object_created_at;
+	return partition != NULL && catalog_same_text(partition, item->owner);
+}
+
+/*
+ * Objects to deleting whatever is or holds the location of the table, or of the
+ * partition with this name; and for a partition, to deleting what it holds.
+ */
+static void
+object_to_overlaps(DoomedSet *set, const char *location, const char *partition)
+{
+	const char *objection =
+		partition ? "It overlaps the location of another partition of the table."
+				  : "It holds the location of its table.";
 	const Doomed *end = set->items + set->count;
 	char *path = catalog_location_canonical(location);
 	size_t length = strlen(path);
@@ -156,8 +171,8 @@ object_to_overlaps(DoomedSet *set, const char *location, bool beneath_too,
 	for (Doomed *item = first_from(set, path);
 		 item < end && strncmp(item->path, path, length) == 0; item++)
 	{
-		if (item->path[length] == '\0' ? set->dropped_at > item->work->object_created_at
-									   : beneath_too)
+		if (item->path[length] != '\0' ? partition != NULL
+									   : !gives_way(set, item, partition))
 			item->work->objection = objection;
 	}
 
@@ -172,22 +187,13 @@ object_to_overlaps(DoomedSet *set, const char *location, bool beneath_too,
 	}
 }
 
-static void
-object_for_partition(DoomedSet *set, CatalogKey key, const char *location)
-{
-	if (set->mover == NULL || catalog_key_compare(set->mover->key, key) != 0)
-		object_to_overlaps(
-			set, location, true,
-			"It overlaps the location of another partition of the table.");
-}
-
 static bool
 visit_partition(CatalogTable *table, CatalogPartition *partition, void *set)
 {
 	char *location = catalog_partition_location(table, partition);
 
 	if (location != NULL)
-		object_for_partition(set, partition->key, location);
+		object_to_overlaps(set, location, catalog_partition_name(table, partition));
 	return true;
 }
 
@@ -221,9 +227,11 @@ probe_partitions(DoomedSet *set, CatalogTable *table, List *descriptors,
 
 	foreach(cell, rows)
 	{
-		CatalogKey key = catalog_key_from_bytea(catalog_next_varlena(lfirst(cell)));
+		CatalogPartition partition = {
+			.key = catalog_key_from_bytea(catalog_next_varlena(lfirst(cell)))};
 
-		object_for_partition(set, key, catalog_next_text(lfirst(cell)));
+		object_to_overlaps(set, catalog_next_text(lfirst(cell)),
+						   catalog_partition_name(table, &partition));
 	}
 	foreach(cell, descriptors)
 	{
@@ -249,7 +257,6 @@ visit_chunk(CatalogTable *table, CatalogChunk *chunk, void *set)
 	ListCell *cell;
 
 	((DoomedSet *) set)->dropped_at = chunk->dropped_at;
-	((DoomedSet *) set)->mover = NULL;
 	foreach(cell, chunk->partitions)
 		(void) visit_partition(table, lfirst(cell), set);
 }
@@ -278,8 +285,7 @@ check_own_table(DoomedSet *set, int64 table_id)
 		char *location = ((CatalogDescriptor *) lfirst(cell))->location;
 
 		if (location != NULL)
-			object_to_overlaps(set, location, false,
-							   "It holds the location of its table.");
+			object_to_overlaps(set, location, NULL);
 	}
 	if (table->keys == NIL)
 		return;
@@ -323,6 +329,7 @@ catalog_check_claims(List *works)
 	foreach(cell, works)
 	{
 		CatalogWork *work = lfirst(cell);
+		char *owner = work->kind == CATALOG_WORK_EMPTY ? work->related_location : NULL;
 
 		work->objection =
 			base && catalog_location_within(work->location, base)
@@ -331,23 +338,25 @@ catalog_check_claims(List *works)
 		if (work->objection == NULL && catalog_work_is_move(work) &&
 			claim_by_another(work, work->related_location, work->requested_at) != NULL)
 			work->objection = "The new location is in use.";
-		if (work->objection == NULL && (work->kind == CATALOG_WORK_DELETE_PARTITION ||
-										work->kind == CATALOG_WORK_MOVE_PARTITION))
+		if (work->objection == NULL &&
+			(work->kind == CATALOG_WORK_DELETE_PARTITION ||
+			 work->kind == CATALOG_WORK_MOVE_PARTITION || owner != NULL))
 			partitions.items[partitions.count++] =
-				(Doomed){catalog_location_canonical(work->location), work};
+				(Doomed){catalog_location_canonical(work->location), work, owner};
 	}
 	if (partitions.count > 0)
 		check_own_table(&partitions, partitions.items[0].work->table_id);
 }
 
-/* Would a move end where its own table has something else? */
+/* Would a move end where its own table has anything but the partition "mover"? */
 bool
-catalog_table_claims_target(const CatalogWork *move, const CatalogPartition *mover)
+catalog_table_claims_target(const CatalogWork *move, const char *mover)
 {
 	CatalogWork arrival = {.object_created_at = move->requested_at};
-	Doomed target = {catalog_location_canonical(move->related_location), &arrival};
+	Doomed target = {catalog_location_canonical(move->related_location), &arrival,
+					 mover};
 
-	check_own_table(&(DoomedSet){&target, 1, DT_NOEND, mover}, move->table_id);
+	check_own_table(&(DoomedSet){&target, 1, DT_NOEND}, move->table_id);
 	return arrival.objection != NULL;
 }
 

@@ -43,6 +43,7 @@ static const char *const kind_names[] = {
 	[CATALOG_WORK_PURGE_ICEBERG] = "purge_iceberg",
 	[CATALOG_WORK_DELETE_METADATA] = "delete_metadata",
 	[CATALOG_WORK_DELETE_DATABASE] = "delete_database",
+	[CATALOG_WORK_EMPTY] = "empty",
 	[CATALOG_WORK_MOVE] = "move",
 	[CATALOG_WORK_MOVE_PARTITION] = "move_partition",
 };
@@ -304,24 +305,98 @@ catalog_work_purge_database(const CatalogNamespace *database)
 	end_request(&request);
 }
 
+/* For work that must be refused, since it cannot be skipped. */
+static void
+require_usable(const char *location)
+{
+	if (!catalog_may_write_beneath_root(location, catalog_acting_role()))
+		ereport(ERROR,
+				(errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+				 errmsg("\"%s\" is not beneath a storage root that you may update",
+						location)));
+	catalog_work_require_none_at(location);
+}
+
+/*
+ * An object store's times are whole seconds, so what was written earlier in this
+ * second would be spared as possibly newer than the request.
+ */
+static void
+await_next_second(void)
+{
+	TimestampTz now = GetCurrentTimestamp();
+	TimestampTz next = now - now % USECS_PER_SEC + USECS_PER_SEC;
+
+	/* The limit is for a clock that has been set back. */
+	for (int step = 0; step < 200 && GetCurrentTimestamp() <= next; step++)
+		pg_usleep(USECS_PER_SEC / 100);
+}
+
+/*
+ * For these partitions of a managed table or, given NIL, for one that has no keys.
+ * Files that stayed would still be read as its rows, so any doubt is an error.
+ */
+void
+catalog_work_empty(CatalogTable *table, List *partitions)
+{
+	Request request = begin_request(&table->object, CATALOG_WORK_EMPTY);
+	bool all_local = true;
+	List *works = NIL;
+	ListCell *cell;
+
+	for (int i = 0; i < Max(list_length(partitions), 1); i++)
+	{
+		CatalogPartition *partition = partitions ? list_nth(partitions, i) : NULL;
+		CatalogWork *work = palloc(sizeof(CatalogWork));
+
+		CHECK_FOR_INTERRUPTS();
+		*work = (CatalogWork){
+			.kind = request.kind,
+			.table_id = table->object.id,
+			.location = partition ? catalog_partition_location(table, partition)
+								  : catalog_table_own_descriptor(table)->location,
+			.related_location =
+				partition ? catalog_partition_name(table, partition) : NULL,
+			.object_created_at = partition ? partition->created_at : table->created_at};
+		if (work->location == NULL)
+			continue;
+		require_usable(work->location);
+		all_local &= catalog_location_within(work->location, "/");
+		works = lappend(works, work);
+	}
+
+	catalog_check_claims(works);
+	foreach(cell, works)
+	{
+		CatalogWork *work = lfirst(cell);
+
+		if (request.is_imported)
+			work->objection = CATALOG_IMPORT_OBJECTION;
+		if (work->objection != NULL)
+			ereport(ERROR, (errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+							errmsg("cannot delete the files of table \"%s\" at \"%s\"",
+								   table->object.full_name, work->location),
+							errdetail_internal("%s", work->objection)));
+	}
+
+	if (!all_local)
+		await_next_second();
+	request.requested_at = GetCurrentTimestamp();
+	foreach(cell, works)
+		(void) add_intent(&request, *(CatalogWork *) lfirst(cell));
+	end_request(&request);
+}
+
 /* A move cannot be skipped, as the table would lose its files; so it is refused. */
 static int64
-request_move(CatalogTable *table, CatalogWork work, const CatalogPartition *mover)
+request_move(CatalogTable *table, CatalogWork work, const char *mover)
 {
 	Request request = begin_request(&table->object, work.kind);
 	const char *from = work.location;
 	const char *to = work.related_location;
-	const char *ends[] = {from, to};
 
-	for (size_t i = 0; i < lengthof(ends); i++)
-	{
-		if (!catalog_may_write_beneath_root(ends[i], catalog_acting_role()))
-			ereport(ERROR,
-					(errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
-					 errmsg("\"%s\" is not beneath a storage root that you may update",
-							ends[i])));
-		catalog_work_require_none_at(ends[i]);
-	}
+	require_usable(from);
+	require_usable(to);
 
 	work.table_id = table->object.id;
 	work.requested_at = request.requested_at;
@@ -356,7 +431,7 @@ catalog_work_move(CatalogTable *table, char *from, char *to)
 						NULL);
 }
 
-/* For a partition that has just been given its new location. */
+/* For a partition that has just got its new location, or come from another table. */
 void
 catalog_work_move_partition(CatalogTable *table, CatalogPartition *partition,
 							char *from)
@@ -367,7 +442,7 @@ catalog_work_move_partition(CatalogTable *table, CatalogPartition *partition,
 					  .location = from,
 					  .related_location = catalog_partition_location(table, partition),
 					  .object_created_at = partition->created_at},
-		partition);
+		catalog_partition_name(table, partition));
 }
 
 static CatalogArg
@@ -462,9 +537,9 @@ catalog_work_find(ArrayType *ids)
 	return works;
 }
 
-/* A move that is pending, or that has left files behind, is an error. */
+/* A move or an emptying that is pending, or that has left files behind, is an error. */
 void
-catalog_work_require_moved(const CatalogWork *work)
+catalog_work_require_done(const CatalogWork *work)
 {
 	CatalogRow *row = catalog_query_row(
 		CATALOG_SEE_LATEST,
@@ -479,30 +554,38 @@ catalog_work_require_moved(const CatalogWork *work)
 	reason = catalog_next_text(row);
 	ereport(ERROR,
 			(errcode(ERRCODE_IO_ERROR),
-			 errmsg("the location is now \"%s\", but files remain at \"%s\"",
-					work->related_location, work->location),
+			 catalog_work_is_move(work)
+				 ? errmsg("the location is now \"%s\", but files remain at \"%s\"",
+						  work->related_location, work->location)
+				 : errmsg("files remain at \"%s\"", work->location),
 			 reason ? errdetail_internal("%s", reason) : 0,
-			 is_pending ? errhint("run_maintenance() will finish the move.") : 0));
+			 is_pending ? errhint("run_maintenance() will finish the %s.",
+								  catalog_work_is_move(work) ? "move" : "delete")
+						: 0));
 }
 
 bool
-catalog_work_any_move(int64 table_id)
+catalog_work_any_move(void)
 {
-	return catalog_query(CATALOG_SEE_LATEST,
-						 "SELECT" CATALOG_PENDING_MOVES " AND table_id = $1 LIMIT 1",
-						 catalog_arg_id(table_id)) != NIL;
+	return catalog_query(CATALOG_SEE_LATEST, "SELECT" CATALOG_PENDING_MOVES " LIMIT 1",
+						 CATALOG_NO_ARGS) != NIL;
 }
 
-/* Has an earlier move yet to bring the table's files to where this work expects? */
+/*
+ * Has an earlier move yet to bring files to where this work expects them, or to take
+ * away those of a partition that now belongs to another table?
+ */
 bool
 catalog_work_follows_move(const CatalogWork *work)
 {
-	return catalog_query(CATALOG_SEE_LATEST,
-						 "SELECT" CATALOG_PENDING_MOVES " AND table_id = $2 AND id < $3"
-						 " AND " CATALOG_MOVE_TARGET_OVERLAPS,
-						 catalog_arg_text(work->location),
-						 catalog_arg_id(work->table_id),
-						 catalog_arg_id(work->id)) != NIL;
+	return catalog_query(
+			   CATALOG_SEE_LATEST,
+			   "SELECT" CATALOG_PENDING_MOVES " AND id < $3"
+			   " AND CASE WHEN table_id = $2 THEN " CATALOG_MOVE_TARGET_OVERLAPS
+			   "  ELSE catalog_internal.location_within(location, $1)"
+			   "   OR catalog_internal.location_within($1, location) END LIMIT 1",
+			   catalog_arg_text(work->location), catalog_arg_id(work->table_id),
+			   catalog_arg_id(work->id)) != NIL;
 }
 
 /* Locks and returns those that are still pending; unless we wait, not another's. */

@@ -25,8 +25,9 @@ typedef enum CatalogWorkKind
 	CATALOG_WORK_PURGE_ICEBERG,	  /* what a metadata file reaches, beneath a location */
 	CATALOG_WORK_DELETE_METADATA, /* a metadata file that its table has outgrown */
 	CATALOG_WORK_DELETE_DATABASE, /* the directory of a purged database */
-	CATALOG_WORK_MOVE,			  /* a table's directory */
-	CATALOG_WORK_MOVE_PARTITION
+	CATALOG_WORK_EMPTY, /* that of a live table or partition, which itself stays */
+	CATALOG_WORK_MOVE,	/* a table's directory */
+	CATALOG_WORK_MOVE_PARTITION /* filed under the table in which it ends */
 } CatalogWorkKind;
 
 typedef struct CatalogWork
@@ -37,8 +38,9 @@ typedef struct CatalogWork
 	char *location;
 
 	/*
-	 * Of a move, where to; of an Iceberg purge, its metadata; of a partition or a
-	 * metadata file, the directory that it belongs in.
+	 * Of a move, where to; of an Iceberg purge, its metadata; of a purged partition
+	 * or a metadata file, the directory that it belongs in; of a partition that is
+	 * emptied, its name.
 	 */
 	char *related_location;
 
@@ -53,6 +55,7 @@ extern void catalog_work_purge_table(CatalogTable *table);
 extern void catalog_work_purge_partitions(CatalogTable *table, List *partitions);
 extern void catalog_work_expire_metadata(CatalogTable *table, char *home, List *files);
 extern void catalog_work_purge_database(const CatalogNamespace *database);
+extern void catalog_work_empty(CatalogTable *table, List *partitions);
 extern int64 catalog_work_move(CatalogTable *table, char *from, char *to);
 extern void catalog_work_move_partition(CatalogTable *table,
 										CatalogPartition *partition, char *from);
@@ -61,12 +64,12 @@ extern List *catalog_work_recorded(void);
 extern List *catalog_work_list(void);
 extern List *catalog_work_find(ArrayType *ids);
 extern List *catalog_work_take(List *works, bool wait);
-extern bool catalog_work_any_move(int64 table_id);
+extern bool catalog_work_any_move(void);
 extern bool catalog_work_follows_move(const CatalogWork *work);
 extern void catalog_work_finish(List *works);
 extern void catalog_work_skip(const CatalogWork *work, const char *reason);
 extern void catalog_work_postpone(const CatalogWork *work, const char *error);
-extern void catalog_work_require_moved(const CatalogWork *work);
+extern void catalog_work_require_done(const CatalogWork *work);
 extern bool catalog_cancel_file_work(int64 id);
 extern bool catalog_work_forget_old(void);
 
@@ -80,8 +83,7 @@ extern void catalog_work_await_registrations(void);
 
 /* claims.c */
 extern void catalog_check_claims(List *works);
-extern bool catalog_table_claims_target(const CatalogWork *move,
-										const CatalogPartition *mover);
+extern bool catalog_table_claims_target(const CatalogWork *move, const char *mover);
 extern List *catalog_other_iceberg_tables(int64 table_id);
 
 extern void catalog_table_mark_imported(int64 table_id);

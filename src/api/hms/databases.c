@@ -54,11 +54,9 @@ stock_location(CatalogName name)
 }
 
 /* Without "select" a role is told only what an engine needs to act for it. */
-static void
-get_database(HmsCall *call, void *arguments)
+static HiveDatabase
+describe(CatalogName name)
 {
-	CatalogName name =
-		catalog_hms_name(((Arguments *) arguments)->name, CATALOG_DEPTH_DATABASE);
 	CatalogNamespace *database = (CatalogNamespace *) catalog_namespace_fetch(
 		CATALOG_KIND_DATABASE, catalog_name_key(name), 0, CATALOG_SEE_STATEMENT);
 	int privileges =
@@ -67,17 +65,23 @@ get_database(HmsCall *call, void *arguments)
 							.catalog = catalog_fold(name.catalog)};
 
 	if (privileges & CATALOG_SELECT)
-	{
-		catalog_hms_reply(call, catalog_hms_database(database));
-		return;
-	}
+		return *catalog_hms_database(database);
 	if (privileges != 0)
 		outline.location = database->options.location;
 	else if (catalog_name_is_stock(name))
 		outline.location = database ? NULL : stock_location(name);
 	else if (database == NULL || !catalog_database_shows_name(&database->object))
 		catalog_report_missing(CATALOG_KIND_DATABASE, name, CATALOG_SEE_STATEMENT);
-	catalog_hms_reply(call, &outline);
+	return outline;
+}
+
+static void
+get_database(HmsCall *call, void *arguments)
+{
+	HiveDatabase database = describe(
+		catalog_hms_name(((Arguments *) arguments)->name, CATALOG_DEPTH_DATABASE));
+
+	catalog_hms_reply(call, &database);
 }
 
 static int
@@ -86,11 +90,10 @@ compare_texts(const ListCell *a, const ListCell *b)
 	return strcmp(lfirst(a), lfirst(b));
 }
 
-/* The pattern comes where a database's name would, after any prefix. */
-static void
-get_databases(HmsCall *call, void *arguments)
+/* The pattern comes where a database's name would. */
+static List *
+matching_names(CatalogName sought)
 {
-	CatalogName sought = catalog_hms_split_name(((Arguments *) arguments)->name);
 	CatalogPattern *pattern = catalog_pattern_compile(sought.database);
 	List *databases = catalog_known_databases(sought.catalog);
 	List *names = NIL;
@@ -108,8 +111,35 @@ get_databases(HmsCall *call, void *arguments)
 	list_sort(names, compare_texts);
 	foreach(cell, names)
 	{
-		if (catalog_pattern_matches(pattern, lfirst(cell)))
-			catalog_hms_reply_item(call, &(char *){lfirst(cell)});
+		if (!catalog_pattern_matches(pattern, lfirst(cell)))
+			names = foreach_delete_current(names, cell);
+	}
+	return names;
+}
+
+static void
+get_databases(HmsCall *call, void *arguments)
+{
+	List *names =
+		matching_names(catalog_hms_split_name(((Arguments *) arguments)->name));
+	ListCell *cell;
+
+	foreach(cell, names)
+		catalog_hms_reply_item(call, &(char *){lfirst(cell)});
+}
+
+static void
+get_database_objects(HmsCall *call, void *arguments)
+{
+	CatalogName sought = catalog_hms_split_name(((Arguments *) arguments)->name);
+	List *names = matching_names(sought);
+	ListCell *cell;
+
+	foreach(cell, names)
+	{
+		HiveDatabase database = describe((CatalogName){sought.catalog, lfirst(cell)});
+
+		catalog_hms_reply_item(call, &database);
 	}
 }
 
@@ -176,6 +206,8 @@ static const HmsMethod methods[] = {
 	 &catalog_hive_database, {HMS_NO_SUCH_OBJECT, HMS_META}},
 	{"get_databases", get_databases, THRIFT_MEMBERS(NAME(1)), &catalog_thrift_texts, {HMS_META}},
 	{"get_all_databases", get_databases, NULL, &catalog_thrift_texts, {HMS_META}},
+	{"get_databases_req", get_database_objects, HMS_REQUEST(CATALOG_NAME(1), NAME(2)),
+	 THRIFT_LIST_OF(&catalog_hive_database), {HMS_META}, .wrapped_in = 1},
 	{"alter_database", alter_database, THRIFT_MEMBERS(NAME(1), DATABASE(2)),
 	 NULL, {HMS_META, HMS_NO_SUCH_OBJECT}},
 	{"alter_database_req", alter_database, HMS_REQUEST(NAME(1), DATABASE(2)),

@@ -16,9 +16,13 @@ typedef struct Arguments
 {
 	CatalogName name;
 	char *pattern;
+	ThriftOptional only_names;
 	HiveFunction *function;
 	HiveProcedure *procedure;
 } Arguments;
+
+/* In a GetFunctionsResponse. */
+#define RESPONSE_FUNCTIONS 2
 
 static const char *const resource_types[] = {"jar", "file", "archive"};
 
@@ -192,7 +196,8 @@ get_function(HmsCall *call, void *arguments)
 	catalog_hms_reply(call, &function);
 }
 
-static void
+/* Returns the definitions that it has named. */
+static List *
 reply_names(HmsCall *call, CatalogDefinitionType type, const Arguments *args)
 {
 	List *found = catalog_definitions_in(type, catalog_hms_split_name(args->name));
@@ -206,13 +211,28 @@ reply_names(HmsCall *call, CatalogDefinitionType type, const Arguments *args)
 
 		if (catalog_pattern_matches(pattern, name))
 			catalog_hms_reply_item(call, &name);
+		else
+			found = foreach_delete_current(found, cell);
 	}
+	return found;
 }
 
 static void
 get_functions(HmsCall *call, void *arguments)
 {
-	reply_names(call, CATALOG_FUNCTION, arguments);
+	Arguments *args = arguments;
+	List *found = reply_names(call, CATALOG_FUNCTION, args);
+	HiveFunction *functions;
+
+	if (thrift_value_or(args->only_names, true))
+		return;
+	functions = palloc_array(HiveFunction, list_length(found));
+	for (int i = 0; i < list_length(found); i++)
+		functions[i] = catalog_hms_function(list_nth(found, i));
+	catalog_hms_end_list(call);
+	catalog_thrift_write_field(&call->out, THRIFT_WIRE_LIST, RESPONSE_FUNCTIONS);
+	catalog_thrift_write_value(&call->out, THRIFT_LIST_OF(&catalog_hive_function),
+							   &(ThriftList){functions, list_length(found)});
 }
 
 /* Those of the default catalog. */
@@ -265,7 +285,7 @@ get_procedure(HmsCall *call, void *arguments)
 static void
 get_procedures(HmsCall *call, void *arguments)
 {
-	reply_names(call, CATALOG_PROCEDURE, arguments);
+	(void) reply_names(call, CATALOG_PROCEDURE, arguments);
 }
 
 /* The method has no way to say that there was none. */
@@ -295,6 +315,10 @@ static const HmsMethod methods[] = {
 	 &catalog_hive_function, {HMS_META, HMS_NO_SUCH_OBJECT}},
 	{"get_functions", get_functions, THRIFT_MEMBERS(TEXT(1, name.database), TEXT(2, pattern)),
 	 &catalog_thrift_texts, {HMS_META}},
+	{"get_functions_req", get_functions,
+	 HMS_REQUEST(TEXT(1, name.database), TEXT(2, name.catalog), TEXT(3, pattern),
+				 THRIFT_OPTIONAL(Arguments, 4, only_names, &catalog_thrift_optional_bool)),
+	 &catalog_thrift_texts, {HMS_META}, .wrapped_in = 1},
 	{"get_all_functions", get_all_functions, NULL,
 	 THRIFT_LIST_OF(&catalog_hive_function), {HMS_META}, .wrapped_in = 1},
 

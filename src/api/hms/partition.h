@@ -36,6 +36,9 @@ extern CatalogPartitionEdit catalog_hms_partition_edit(HmsConverter *converter,
 extern List *catalog_hms_partitions_named(CatalogTable *table, ThriftList names,
 										  char **first_stray);
 
+/* partition_reads.c */
+extern List *catalog_hms_partitions_spelt(CatalogTable *table, ThriftList values);
+
 /* The key and name of the partition with these values. */
 static inline CatalogPartition *
 catalog_hms_partition_sought(CatalogTable *table, ThriftList values)

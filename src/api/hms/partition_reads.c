@@ -14,12 +14,14 @@
 #include "utils/memutils.h"
 
 #include "api/hms/partition.h"
+#include "api/hms/statistics.h"
 #include "base/text.h"
 #include "formats/hive_spec.h"
 #include "model/partition_row.h"
 #include "model/partition_scan.h"
 
 #define PARTITIONS_PER_SPEC 1000
+#define PARTITION_STATISTICS 12 /* a field of Partition */
 
 /* What the texts in a GetPartitionsFilterSpec are. */
 typedef enum FilterMode
@@ -51,6 +53,8 @@ typedef struct Arguments
 	Bytes expression;
 	char *order;
 	ThriftOptional limit;
+	bool with_statistics;
+	char *engine;
 
 	/* Of get_partition_values. */
 	ThriftList keys;
@@ -69,6 +73,7 @@ struct Reading
 	void (*emit)(Reading *reading, CatalogPartition *partition);
 	bool keys_only; /* is that all that "emit" needs? */
 	HmsConverter *converter;
+	HmsColumnSet *columns; /* if their statistics are wanted */
 
 	/* What has been gathered for a reply that takes several at a time. */
 	MemoryContext context;
@@ -178,6 +183,23 @@ is_spelt_as(CatalogTable *table, CatalogPartition *partition, ThriftList values)
 	return true;
 }
 
+/* The stored partitions that have these values, among which an empty one is any. */
+List *
+catalog_hms_partitions_spelt(CatalogTable *table, ThriftList values)
+{
+	CatalogScan *scan = catalog_scan_begin(table, values_filter(table, values), NULL);
+	CatalogPartition *partition;
+	List *found = NIL;
+
+	while ((partition = catalog_scan_next(scan)) != NULL)
+	{
+		if (is_spelt_as(table, partition, values))
+			found = lappend(found, partition);
+	}
+	catalog_scan_end(scan);
+	return found;
+}
+
 static bool
 visit(CatalogTable *table, CatalogPartition *partition, void *arg)
 {
@@ -238,6 +260,11 @@ emit_partition(Reading *reading, CatalogPartition *partition)
 {
 	catalog_hms_write_partition(reading->converter, partition,
 								catalog_hms_begin_item(reading->call));
+	if (reading->columns != NULL)
+		catalog_hms_attach_statistics(
+			reading->call, PARTITION_STATISTICS,
+			catalog_hms_statistics(reading->table, reading->columns, partition,
+								   reading->args->engine, NULL));
 }
 
 static void
@@ -256,6 +283,8 @@ get_partitions_by_names(HmsCall *call, void *arguments)
 {
 	Reading reading = begin_reading(call, arguments, emit_partition);
 
+	if (reading.args->with_statistics)
+		reading.columns = catalog_hms_column_set(reading.table);
 	read_named(&reading, reading.args->names);
 }
 
@@ -578,7 +607,9 @@ static const HmsMethod methods[] = {
 	 PARTITIONS, META_FIRST},
 	{"get_partitions_by_names", get_partitions_by_names, THRIFT_MEMBERS(TABLE(1), NAMES(3)),
 	 PARTITIONS, META_FIRST},
-	{"get_partitions_by_names_req", get_partitions_by_names, HMS_REQUEST(TABLE(1), NAMES(3)),
+	{"get_partitions_by_names_req", get_partitions_by_names,
+	 HMS_REQUEST(TABLE(1), NAMES(3), THRIFT_OPTIONAL(Arguments, 4, with_statistics, &catalog_thrift_bool),
+				 TEXT_ARG(7, engine)),
 	 PARTITIONS, META_FIRST, .wrapped_in = 1},
 
 	{"get_partitions_pspec", get_specs, THRIFT_MEMBERS(TABLE(1), LIMIT(3, i32)),

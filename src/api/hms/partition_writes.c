@@ -1,6 +1,6 @@
 /*
  * partition_writes.c
- *		The methods that add, alter and drop partitions.
+ *		The methods that add, alter, exchange and drop partitions.
  */
 #include "postgres.h"
 
@@ -12,6 +12,7 @@
 #include "formats/hive_spec.h"
 #include "lake/directory.h"
 #include "lake/managed.h"
+#include "model/partition_exchange.h"
 
 /* In an AddPartitionsResult. */
 #define RESULT_COLUMNS 3
@@ -19,6 +20,8 @@
 typedef struct Arguments
 {
 	CatalogName name;
+	CatalogName target; /* of an exchange */
+	ThriftMap spec;		/* from keys to values */
 	HivePartition *partition;
 	ThriftList partitions;
 	ThriftList specs;
@@ -359,6 +362,99 @@ rename_partition(HmsCall *call, void *arguments)
 	catalog_partition_revise_and_move(table, before, edit);
 }
 
+/* Hive passes over what is no key, and so a misspelt one would choose everything. */
+static ThriftList
+values_of_spec(HmsCall *call, const CatalogTable *table, ThriftMap spec)
+{
+	int count = list_length(table->keys);
+	const char **values = palloc_array(const char *, count);
+	int used = 0;
+
+	for (int i = 0; i < count; i++)
+	{
+		CatalogColumn *key = list_nth(table->keys, i);
+
+		values[i] = "";
+		for (int j = 0; j < spec.count; j++)
+		{
+			if (catalog_same_name(((char **) spec.keys)[j], key->name))
+				values[i] = ((char **) spec.values)[j];
+		}
+		used += *values[i] != '\0';
+	}
+	if (used == 0 || used != spec.count)
+		catalog_hms_throw(
+			call, HMS_META,
+			psprintf(
+				"the request must give values to partition keys of table \"%s\", and to nothing else",
+				table->object.full_name));
+	return (ThriftList){(void *) values, count};
+}
+
+/* Returns the partitions in their new table, as a List of HivePartition. */
+static List *
+exchange(HmsCall *call, const Arguments *args)
+{
+	CatalogTable *source;
+	CatalogTable *target;
+	HmsConverter *from;
+	HmsConverter *to;
+	List *leaving;
+	List *arriving = NIL;
+	ListCell *cell;
+
+	catalog_exchange_open(catalog_hms_name(args->name, CATALOG_DEPTH_OBJECT),
+						  catalog_hms_name(args->target, CATALOG_DEPTH_OBJECT), &source,
+						  &target);
+	from = catalog_hms_converter(source);
+	to = catalog_hms_converter(target);
+
+	call->raises = HMS_META;
+	leaving =
+		catalog_hms_partitions_spelt(source, values_of_spec(call, source, args->spec));
+	if (leaving == NIL)
+		catalog_hms_throw(call, HMS_META,
+						  psprintf("table \"%s\" has no partition with these values",
+								   source->object.full_name));
+	foreach(cell, leaving)
+	{
+		HivePartition partition;
+
+		CHECK_FOR_INTERRUPTS();
+		(void) catalog_partition_name(source, lfirst(cell));
+		lfirst(cell) = catalog_partition_lock(source, lfirst(cell));
+		partition = catalog_hms_partition(from, lfirst(cell));
+		partition.storage->location = NULL;
+		arriving = lappend(arriving, catalog_hms_new_partition(to, &partition));
+	}
+	catalog_exchange_partitions(source, leaving, target, arriving);
+
+	foreach(cell, arriving)
+	{
+		HivePartition *partition = palloc(sizeof(HivePartition));
+
+		*partition = catalog_hms_partition(to, lfirst(cell));
+		lfirst(cell) = partition;
+	}
+	return arriving;
+}
+
+static void
+exchange_partition(HmsCall *call, void *arguments)
+{
+	catalog_hms_reply(call, linitial(exchange(call, arguments)));
+}
+
+static void
+exchange_partitions(HmsCall *call, void *arguments)
+{
+	List *moved = exchange(call, arguments);
+	ListCell *cell;
+
+	foreach(cell, moved)
+		catalog_hms_reply_item(call, lfirst(cell));
+}
+
 /* An external table keeps its files, so its partitions can be undropped. */
 static List *
 drop(CatalogTable *table, const Arguments *args, List *sought, bool if_exists)
@@ -416,6 +512,9 @@ drop_partitions_req(HmsCall *call, void *arguments)
 #define PARTITION_LIST THRIFT_LIST_OF(&catalog_hive_partition)
 #define ADD_THROWS {HMS_INVALID_OBJECT, HMS_ALREADY_EXISTS, HMS_META}
 #define ALTER_THROWS {HMS_INVALID_OPERATION, HMS_META}
+#define EXCHANGE THRIFT_MEMBERS( \
+	THRIFT_REQUIRED(Arguments, 1, spec, &catalog_thrift_text_map), TABLE(2), \
+	TEXT_ARG(4, target.database), TEXT_ARG(5, target.object))
 #define DROP_THROWS {HMS_NO_SUCH_OBJECT, HMS_META}
 
 static const HmsMethod methods[] = {
@@ -431,7 +530,7 @@ static const HmsMethod methods[] = {
 	 &catalog_thrift_i32, ADD_THROWS},
 	{"add_partitions_req", add_partitions_req,
 	 HMS_REQUEST(TABLE(1), PARTITIONS(3), THRIFT_OPTIONAL(Arguments, 4, if_not_exists, &catalog_thrift_bool),
-				 FLAG(5, need_result), CATALOG_NAME(6), COLUMNS(9)),
+				 FLAG(5, need_result), CATALOG_NAME(6), COLUMNS(9), ENVIRONMENT(10)),
 	 PARTITION_LIST, ADD_THROWS, .wrapped_in = 1},
 
 	{"append_partition", append_partition, THRIFT_MEMBERS(TABLE(1), VALUES(3)),
@@ -466,6 +565,12 @@ static const HmsMethod methods[] = {
 	{"rename_partition_req", rename_partition,
 	 HMS_REQUEST(CATALOG_NAME(1), TABLE(2), VALUES(4), PARTITION(5)),
 	 NULL, ALTER_THROWS, .wrapped_in = 1},
+
+	/* Hive declares two more exceptions, but raises neither. */
+	{"exchange_partition", exchange_partition, EXCHANGE,
+	 &catalog_hive_partition, {HMS_META, HMS_NO_SUCH_OBJECT}},
+	{"exchange_partitions", exchange_partitions, EXCHANGE,
+	 PARTITION_LIST, {HMS_META, HMS_NO_SUCH_OBJECT}},
 
 	{"drop_partition", drop_partition, THRIFT_MEMBERS(TABLE(1), VALUES(3), DELETE_DATA(4)),
 	 &catalog_thrift_bool, DROP_THROWS},

@@ -7,6 +7,7 @@
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
+#include "api/hms/partition.h"
 #include "api/hms/statistics.h"
 #include "base/text.h"
 #include "model/partition_scan.h"
@@ -22,6 +23,7 @@ typedef struct Arguments
 	HiveStatistics *level;
 	ThriftList levels; /* of HiveStatistics */
 	bool merge;
+	bool of_table;
 } Arguments;
 
 typedef struct Aggregate
@@ -127,39 +129,68 @@ update_statistics(HmsCall *call, void *arguments)
 	catalog_hms_reply(call, &(bool){true});
 }
 
-static void
-get_column_statistics(HmsCall *call, void *arguments)
+/*
+ * An engine's statistics of a partition or, given none, of the table; for one column
+ * or, given none, for all.  Their time is that of the oldest.
+ */
+HiveStatistics
+catalog_hms_statistics(CatalogTable *table, HmsColumnSet *set,
+					   CatalogPartition *partition, const char *engine, char *column)
 {
-	Arguments *args = arguments;
-	CatalogTable *table = get_table(args);
-	List *stored = catalog_statistics_read(
-		table, args->partition ? catalog_partition_sought(table, args->partition)->key
-							   : CATALOG_TABLE_LEVEL);
-	HiveStatistics result = {.of_table = args->partition == NULL,
-							 .catalog = catalog_fold(table->object.name.catalog),
-							 .database = catalog_fold(table->object.name.database),
-							 .table = catalog_fold(table->object.name.object),
-							 .partition = args->partition,
-							 .engine = engine_or_default(NULL)};
+	List *stored = catalog_statistics_read(table, partition ? partition->key
+															: CATALOG_TABLE_LEVEL);
+	HiveStatistics result = {
+		.of_table = partition == NULL,
+		.catalog = catalog_fold(table->object.name.catalog),
+		.database = catalog_fold(table->object.name.database),
+		.table = catalog_fold(table->object.name.object),
+		.partition = partition ? catalog_partition_name(table, partition) : NULL,
+		.engine = engine_or_default(engine)};
+	TimestampTz oldest = DT_NOEND;
 	ListCell *cell;
 
-	result.columns =
-		catalog_hms_hive_statistics(catalog_hms_column_set(table), stored,
-									result.engine, &(ThriftList){&args->column, 1});
-	if (result.columns.count == 0)
-		catalog_hms_throw(call, HMS_NO_SUCH_OBJECT,
-						  psprintf("column \"%s\" of table \"%s\" has no statistics",
-								   catalog_excerpt(args->column),
-								   table->object.full_name));
+	result.columns = catalog_hms_hive_statistics(
+		set, stored, result.engine, column ? &(ThriftList){&column, 1} : NULL);
 	foreach(cell, stored)
 	{
 		CatalogColumnStatistics *statistics = lfirst(cell);
 
 		if (strcmp(statistics->engine, result.engine) == 0 &&
-			catalog_same_name(statistics->column_name, args->column))
-			result.analyzed_at =
-				THRIFT_SOME(timestamptz_to_time_t(statistics->analyzed_at));
+			(column == NULL || catalog_same_name(statistics->column_name, column)))
+			oldest = Min(oldest, statistics->analyzed_at);
 	}
+	if (!TIMESTAMP_NOT_FINITE(oldest))
+		result.analyzed_at = THRIFT_SOME(timestamptz_to_time_t(oldest));
+	return result;
+}
+
+/* Adds them, if there are any, as a last field to the struct that was just written. */
+void
+catalog_hms_attach_statistics(HmsCall *call, int field, HiveStatistics statistics)
+{
+	if (statistics.columns.count == 0)
+		return;
+	call->out.length--; /* the byte that ended the struct */
+	catalog_thrift_write_field(&call->out, THRIFT_WIRE_STRUCT, field);
+	catalog_thrift_write_value(&call->out, &catalog_hive_statistics, &statistics);
+	catalog_thrift_write_stop(&call->out);
+}
+
+static void
+get_column_statistics(HmsCall *call, void *arguments)
+{
+	Arguments *args = arguments;
+	CatalogTable *table = get_table(args);
+	HiveStatistics result = catalog_hms_statistics(
+		table, catalog_hms_column_set(table),
+		args->partition ? catalog_partition_sought(table, args->partition) : NULL, NULL,
+		args->column);
+
+	if (result.columns.count == 0)
+		catalog_hms_throw(call, HMS_NO_SUCH_OBJECT,
+						  psprintf("column \"%s\" of table \"%s\" has no statistics",
+								   catalog_excerpt(args->column),
+								   table->object.full_name));
 	catalog_hms_reply(call, &result);
 }
 
@@ -271,6 +302,56 @@ delete_statistics(HmsCall *call, void *arguments)
 	catalog_hms_reply(call, &(bool){true});
 }
 
+/* Of a partition or, given none, of the table.  Returns whether there were any. */
+static bool
+delete_columns(const Arguments *args, CatalogTable *table, CatalogPartition *partition)
+{
+	CatalogStatisticsTarget target = {
+		.name = table->object.name,
+		.partition = partition ? catalog_partition_name(table, partition) : NULL,
+		.engine = engine_or_default(args->engine),
+		.spare_partitions = partition == NULL};
+	bool any = args->columns.count == 0 && catalog_drop_statistics(target);
+
+	for (int i = 0; i < args->columns.count; i++)
+	{
+		target.column_name = ((char **) args->columns.items)[i];
+		any |= catalog_drop_statistics(target);
+	}
+	return any;
+}
+
+/* Naming no partition means all of them, and likewise for columns. */
+static void
+delete_many_statistics(HmsCall *call, void *arguments)
+{
+	Arguments *args = arguments;
+	CatalogTable *table =
+		catalog_table_open(catalog_hms_name(args->name, CATALOG_DEPTH_OBJECT),
+						   CATALOG_SET_STATISTICS, false);
+	CatalogKey key = CATALOG_TABLE_LEVEL;
+	bool any = false;
+
+	if (table->keys == NIL || args->of_table)
+		any = delete_columns(args, table, NULL);
+	else if (args->partitions.count == 0)
+	{
+		while (catalog_statistics_next_key(table, CATALOG_SEE_CURRENT, &key))
+			any |= delete_columns(args, table, &(CatalogPartition){.key = key});
+	}
+	else
+	{
+		char *stray;
+		List *found = catalog_partitions_find(
+			table, catalog_hms_partitions_named(table, args->partitions, &stray));
+		ListCell *cell;
+
+		foreach(cell, found)
+			any |= delete_columns(args, table, lfirst(cell));
+	}
+	catalog_hms_reply(call, &any);
+}
+
 /* clang-format off */
 #define TEXT(id, member) THRIFT_REQUIRED(Arguments, id, member, &catalog_thrift_text)
 #define TEXTS(id, member) THRIFT_REQUIRED(Arguments, id, member, &catalog_thrift_texts)
@@ -326,6 +407,11 @@ static const HmsMethod methods[] = {
 	 &catalog_thrift_bool, DELETE_THROWS},
 	{"delete_partition_column_statistics", delete_statistics,
 	 THRIFT_MEMBERS(TABLE, TEXT(3, partition), MAYBE(4, column, text), MAYBE(5, engine, text)),
+	 &catalog_thrift_bool, DELETE_THROWS},
+	{"delete_column_statistics_req", delete_many_statistics,
+	 HMS_REQUEST(MAYBE(1, name.catalog, text), TEXT(2, name.database), TEXT(3, name.object),
+				 MAYBE(4, partitions, texts), MAYBE(5, columns, texts), MAYBE(6, engine, text),
+				 MAYBE(7, of_table, bool)),
 	 &catalog_thrift_bool, DELETE_THROWS},
 	{0}
 };

@@ -23,5 +23,10 @@ extern ThriftList catalog_hms_hive_statistics(HmsColumnSet *set, List *stored,
 /* statistics.c */
 extern void catalog_hms_store_statistics(CatalogName name, List *levels,
 										 const char *engine, bool merge);
+extern HiveStatistics catalog_hms_statistics(CatalogTable *table, HmsColumnSet *set,
+											 CatalogPartition *partition,
+											 const char *engine, char *column);
+extern void catalog_hms_attach_statistics(HmsCall *call, int field,
+										  HiveStatistics statistics);
 
 #endif /* CATALOG_HMS_STATISTICS_H */

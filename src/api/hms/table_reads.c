@@ -8,6 +8,7 @@
 #include "utils/memutils.h"
 
 #include "api/hms/convert.h"
+#include "api/hms/statistics.h"
 #include "base/arrays.h"
 #include "base/text.h"
 #include "model/access.h"
@@ -17,6 +18,8 @@
 #define FIELD_LAST_ACCESS "hive_filter_field_last_access__"
 #define FIELD_PARAMETER "hive_filter_field_params__"
 
+#define TABLE_STATISTICS 21 /* a field of Table */
+
 typedef struct Arguments
 {
 	CatalogName name; /* its last part may be a pattern */
@@ -25,6 +28,8 @@ typedef struct Arguments
 	ThriftList types;
 	char *filter;
 	ThriftOptional limit;
+	bool with_statistics;
+	char *engine;
 } Arguments;
 
 /* Hive's TableMeta. */
@@ -47,7 +52,16 @@ named_table(const Arguments *args)
 static void
 get_table(HmsCall *call, void *arguments)
 {
-	catalog_hms_reply(call, named_table(arguments));
+	Arguments *args = arguments;
+	CatalogTable *table =
+		catalog_table_get(catalog_hms_name(args->name, CATALOG_DEPTH_OBJECT));
+
+	catalog_hms_reply(call, catalog_hms_table(table));
+	if (args->with_statistics)
+		catalog_hms_attach_statistics(
+			call, TABLE_STATISTICS,
+			catalog_hms_statistics(table, catalog_hms_column_set(table), NULL,
+								   args->engine, NULL));
 }
 
 static void
@@ -420,7 +434,9 @@ static const ThriftType extended_info_type = THRIFT_STRUCT_TYPE(
 
 static const HmsMethod methods[] = {
 	{"get_table", get_table, BY_NAME, &catalog_hive_table, {HMS_META, HMS_NO_SUCH_OBJECT}},
-	{"get_table_req", get_table, HMS_REQUEST(DATABASE(1), TABLE(2), CATALOG_NAME(4)),
+	{"get_table_req", get_table,
+	 HMS_REQUEST(DATABASE(1), TABLE(2), CATALOG_NAME(4),
+				 THRIFT_OPTIONAL(Arguments, 7, with_statistics, &catalog_thrift_bool), TEXT(10, engine)),
 	 &catalog_hive_table, {HMS_META, HMS_NO_SUCH_OBJECT}, .wrapped_in = 1},
 
 	{"get_fields", get_fields, BY_NAME, FIELDS},

@@ -1,11 +1,12 @@
 /*
  * table_writes.c
- *		The methods that create, alter and drop tables and views.
+ *		The methods that create, alter, truncate and drop tables and views.
  */
 #include "postgres.h"
 
 #include "api/hms/constraints.h"
 #include "api/hms/convert.h"
+#include "api/hms/partition.h"
 #include "api/hms/table_checks.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -14,7 +15,9 @@
 #include "model/access.h"
 #include "model/engine.h"
 #include "model/lock.h"
+#include "model/partition_scan.h"
 #include "model/pointer.h"
+#include "model/truncate.h"
 #include "model/view.h"
 #include "types/location.h"
 #include "types/properties.h"
@@ -26,6 +29,9 @@ typedef struct Arguments
 	HiveEnvironment *environment;
 	HiveCreation *creation;
 	HiveConstraints constraints;
+	ThriftList partitions; /* of names */
+	char *expected_key;
+	char *expected_value;
 	bool cascade;
 	bool delete_data;
 } Arguments;
@@ -123,6 +129,38 @@ drop_table(HmsCall *call, void *arguments)
 	catalog_table_drop(table, purge, table->object.id);
 }
 
+/* Without a list of names, every partition is emptied; with an empty one, none is. */
+static void
+truncate_table(HmsCall *call, void *arguments)
+{
+	Arguments *args = arguments;
+	CatalogTable *table =
+		catalog_truncate_open(catalog_hms_name(args->name, CATALOG_DEPTH_OBJECT));
+	bool keep_files = is_true(option(args, "truncateSkipDataDeletion"));
+	List *partitions = NIL;
+	char *stray;
+
+	/* Hive has emptied an Iceberg table by a commit, before it calls this. */
+	if (keep_files && table->metadata_location != NULL)
+		return;
+
+	if (table->keys != NIL && args->partitions.items != NULL)
+		partitions = catalog_partitions_find(
+			table, catalog_hms_partitions_named(table, args->partitions, &stray));
+	else if (table->keys != NIL)
+	{
+		CatalogScan *scan = catalog_scan_begin(table, NULL, NULL);
+
+		partitions = catalog_scan_take(scan, PG_INT32_MAX);
+		catalog_scan_end(scan);
+	}
+	else if (args->partitions.count > 0)
+		catalog_hms_throw(
+			call, HMS_META,
+			psprintf("table \"%s\" has no partitions", table->object.full_name));
+	catalog_truncate_table(table, partitions, keep_files);
+}
+
 /* Iceberg's Java library knows a lost race by the start of this message. */
 static void
 report_modified(HmsCall *call, const char *key, const char *value, const char *expected)
@@ -139,11 +177,9 @@ report_modified(HmsCall *call, const char *key, const char *value, const char *e
 static char *
 expected_pointer(const Arguments *args, const HmsTableChange *change)
 {
-	char *expected = option(args, "expected_parameter_value");
-
-	if (expected != NULL && catalog_same_text(option(args, "expected_parameter_key"),
-											  HMS_METADATA_LOCATION))
-		return expected;
+	if (args->expected_value != NULL &&
+		catalog_same_text(args->expected_key, HMS_METADATA_LOCATION))
+		return args->expected_value;
 	return change->after->previous_metadata_location;
 }
 
@@ -180,8 +216,8 @@ commit(HmsCall *call, const Arguments *args, CatalogTable *table,
 static void
 check_expectation(HmsCall *call, const Arguments *args, CatalogTable *table)
 {
-	char *key = option(args, "expected_parameter_key");
-	char *expected = option(args, "expected_parameter_value");
+	char *key = args->expected_key;
+	char *expected = args->expected_value;
 	char *value;
 
 	if (key == NULL || expected == NULL)
@@ -197,7 +233,7 @@ action_for(const Arguments *args, const HmsTableChange *change)
 {
 	const CatalogTableDefinition *before = change->before;
 	const CatalogTableDefinition *after = change->after;
-	char *key = option(args, "expected_parameter_key");
+	char *key = args->expected_key;
 	bool is_conditional = key != NULL;
 
 	if (before->metadata_location != NULL && after->metadata_location != NULL)
@@ -319,6 +355,12 @@ alter_table(HmsCall *call, void *arguments)
 	CatalogAction action;
 	CatalogTable *table;
 
+	/* Only Hive 4's request has fields of its own for these. */
+	if (args->expected_key == NULL)
+		args->expected_key = option(args, "expected_parameter_key");
+	if (args->expected_value == NULL)
+		args->expected_value = option(args, "expected_parameter_value");
+
 	if (seen == NULL)
 		catalog_report_missing(CATALOG_KIND_TABLE, name, CATALOG_SEE_CURRENT);
 	catalog_require(&seen->object, CATALOG_UPDATE | CATALOG_ALTER | CATALOG_DROP);
@@ -368,6 +410,7 @@ update_creation_metadata(HmsCall *call, void *arguments)
 #define TABLE(id) THRIFT_REQUIRED(Arguments, id, table, &catalog_hive_table)
 #define ENVIRONMENT(id) THRIFT_OPTIONAL(Arguments, id, environment, &catalog_hive_environment)
 #define CONSTRAINTS(id) HIVE_CONSTRAINT_LISTS(Arguments, id, constraints.of_kind)
+#define PARTITIONS(id) THRIFT_OPTIONAL(Arguments, id, partitions, &catalog_thrift_texts)
 #define NAME TEXT(1, name.database), TEXT(2, name.object)
 #define FULL_NAME TEXT(1, name.catalog), TEXT(2, name.database), TEXT(3, name.object)
 
@@ -386,11 +429,16 @@ static const HmsMethod methods[] = {
 	{"alter_table_with_environment_context", alter_table,
 	 THRIFT_MEMBERS(NAME, TABLE(3), ENVIRONMENT(4)), ALTERS},
 	{"alter_table_with_cascade", alter_table, THRIFT_MEMBERS(NAME, TABLE(3), FLAG(4, cascade)), ALTERS},
-	{"alter_table_req", alter_table, HMS_REQUEST(FULL_NAME, TABLE(4), ENVIRONMENT(5)),
+	{"alter_table_req", alter_table,
+	 HMS_REQUEST(FULL_NAME, TABLE(4), ENVIRONMENT(5), TEXT(10, expected_key), TEXT(11, expected_value)),
 	 ALTERS, .wrapped_in = 1},
 	{"update_creation_metadata", update_creation_metadata,
 	 THRIFT_MEMBERS(FULL_NAME, THRIFT_REQUIRED(Arguments, 4, creation, &catalog_hive_creation)),
 	 NULL, {HMS_META, HMS_INVALID_OPERATION, HMS_UNKNOWN_DB}},
+
+	{"truncate_table", truncate_table, THRIFT_MEMBERS(NAME, PARTITIONS(3)), NULL, {HMS_META}},
+	{"truncate_table_req", truncate_table, HMS_REQUEST(NAME, PARTITIONS(3), ENVIRONMENT(6)),
+	 NULL, {HMS_META}, .wrapped_in = 1},
 
 	{"drop_table", drop_table, THRIFT_MEMBERS(NAME, FLAG(3, delete_data)), DROPS},
 	{"drop_table_with_environment_context", drop_table, THRIFT_MEMBERS(NAME, FLAG(3, delete_data)), DROPS},

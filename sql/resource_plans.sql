@@ -56,6 +56,13 @@ SELECT status, default_pool FROM resource_plans WHERE plan_name = 'Day';
 SELECT entity_name, pool_name FROM pool_mappings WHERE plan_name = 'Day';
 SELECT action, pools FROM pool_triggers WHERE plan_name = 'Day';
 
+-- Only a pool's own part of its name can change case.
+BEGIN;
+SELECT alter_pool('day', 'users.bi', new_name => 'USERS.BI') \gset
+SELECT pool_name FROM resource_pools WHERE plan_name = 'Day' ORDER BY 1;
+SELECT * FROM validate_resource_plan('day');
+ROLLBACK;
+
 -- Nothing may be left dangling.
 SELECT drop_pool('day', 'etl');
 SELECT alter_resource_plan('day', default_pool => '');

@@ -93,10 +93,14 @@ is_within(const char *path, const char *top)
 		   (path[length] == '\0' || path[length] == '.');
 }
 
-/* Checks a path that is new to the plan, and spells its parent as that is spelt. */
+/*
+ * Checks a path for a new pool or for "claimant", and spells its parent as that is
+ * spelt.  The rules compare paths byte by byte.
+ */
 static char *
-claim_path(const CatalogPlan *plan, char *path)
+claim_path(const CatalogPlan *plan, char *path, const CatalogPool *claimant)
 {
+	const CatalogPool *holder = catalog_plan_pool(plan, path, true);
 	char *parent = catalog_pool_parent(path);
 	const char *last = parent ? path + strlen(parent) + 1 : path;
 
@@ -106,7 +110,7 @@ claim_path(const CatalogPlan *plan, char *path)
 						errmsg("invalid pool name \"%s\"", path),
 						errhint("Use letters, digits and underscores, "
 								"with a dot between a pool and one within it.")));
-	if (catalog_plan_pool(plan, path, true) != NULL)
+	if (holder != NULL && holder != claimant)
 		report_duplicate(plan, "pool", path);
 	return parent
 			   ? psprintf("%s.%s", catalog_plan_pool(plan, parent, false)->path, last)
@@ -116,7 +120,7 @@ claim_path(const CatalogPlan *plan, char *path)
 void
 catalog_plan_add_pool(CatalogPlan *plan, CatalogPool pool)
 {
-	pool.path = claim_path(plan, pool.path);
+	pool.path = claim_path(plan, pool.path, NULL);
 	plan->pools = append_copy(plan->pools, &pool, sizeof(pool));
 }
 
@@ -161,8 +165,7 @@ catalog_plan_rename_pool(CatalogPlan *plan, CatalogPool *pool, char *path)
 	const char *old = pool->path;
 	ListCell *cell;
 
-	if (!catalog_same_name(old, path))
-		path = claim_path(plan, path);
+	path = claim_path(plan, path, pool);
 	if (is_within(catalog_pool_parent(path), old))
 		refuse("pool \"%s\" cannot be moved into itself", old);
 

@@ -102,7 +102,6 @@ extern void catalog_seed_write_id(const CatalogTable *table, int64 write_id);
 extern int64 catalog_last_write_id(const CatalogTable *table);
 extern CatalogValidIds catalog_valid_write_ids(const CatalogTable *table,
 											   CatalogValidIds txns);
-extern int64 catalog_settled_write_id(const CatalogTable *table);
 extern int64 catalog_forget_aborted_writes(const CatalogTable *table, int64 through);
 extern void catalog_txn_record_update(const CatalogTxn *txn, CatalogTable *table,
 									  List *partition_names);

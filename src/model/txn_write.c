@@ -159,16 +159,6 @@ catalog_valid_write_ids(const CatalogTable *table, CatalogValidIds txns)
 	return valid;
 }
 
-/* The highest write id up to which none is open: as far as a compaction can go. */
-int64
-catalog_settled_write_id(const CatalogTable *table)
-{
-	CatalogValidIds valid = catalog_valid_write_ids(table, catalog_valid_txns(0));
-	List *open = catalog_invalid_ids_that(valid.invalid, false);
-
-	return open ? ((CatalogInvalidId *) linitial(open))->id - 1 : valid.high_water_mark;
-}
-
 /*
  * Readers will take these write ids for committed, so their files must be gone
  * from every partition.  Returns how many there were.

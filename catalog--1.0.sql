@@ -562,6 +562,15 @@ CREATE TABLE catalog_internal.kept_replies (
     body            text
 );
 
+-- Engines' reports of scans and commits.  Like events, they may outlast their table.
+CREATE TABLE catalog_internal.metrics (
+    table_id        bigint NOT NULL,
+    reported_at     timestamptz NOT NULL,
+    reported_by     text NOT NULL,
+    report          jsonb NOT NULL
+);
+CREATE INDEX ON catalog_internal.metrics (table_id, reported_at);
+
 -- Writers leave event_id at 0; events are numbered once they have committed.
 CREATE TABLE catalog_internal.events (
     event_id        bigint NOT NULL,
@@ -850,6 +859,7 @@ SELECT pg_extension_config_dump('catalog_internal.dropped_partitions', '');
 SELECT pg_extension_config_dump('catalog_internal.history', '');
 SELECT pg_extension_config_dump('catalog_internal.metadata_copies', '');
 SELECT pg_extension_config_dump('catalog_internal.kept_replies', '');
+SELECT pg_extension_config_dump('catalog_internal.metrics', '');
 SELECT pg_extension_config_dump('catalog_internal.events', '');
 SELECT pg_extension_config_dump('catalog_internal.event_order', '');
 SELECT pg_extension_config_dump('catalog_internal.event_horizon', '');
@@ -2493,6 +2503,16 @@ CREATE FUNCTION catalog.serve_rest(
     OUT status integer, OUT headers text[], OUT body bytea, OUT file_work bigint[])
 AS 'MODULE_PATHNAME', 'catalog_sql_serve_rest' LANGUAGE c;
 COMMENT ON FUNCTION catalog.serve_rest IS 'answer one request of Iceberg''s REST protocol; for catalog-gateway';
+
+CREATE VIEW catalog.iceberg_metrics WITH (security_barrier) AS
+SELECT catalog_name, database_name, table_name, full_name, m.reported_at, m.reported_by,
+       m.report ->> 'report-type' AS report_type, (m.report -> 'snapshot-id')::bigint AS snapshot_id,
+       m.report
+FROM catalog_internal.visible_tables t
+CROSS JOIN LATERAL (SELECT * FROM catalog_internal.metrics WHERE table_id = t.id OFFSET 0) m;
+COMMENT ON VIEW catalog.iceberg_metrics IS 'what engines have reported over REST of their scans and commits';
+
+GRANT SELECT ON catalog.iceberg_metrics TO PUBLIC;
 
 -- Importing another metastore
 

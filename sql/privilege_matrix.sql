@@ -109,6 +109,7 @@ INSERT INTO entries VALUES
 	('iceberg_files', $$'d.berg', 'a = 1'$$, 'select table d.berg, select storage files'),
 	('refresh_table', $$'d.berg'$$, 'update table d.berg, alter table d.berg, select storage files'),
 
+	('iceberg_metrics', NULL, 'select table d.ice'),
 	('iceberg_tables', NULL, 'select table d.ice'),
 	('INSERT iceberg_tables', $$VALUES ('hive', 'd', 'new', 'v1')$$, 'create database d'),
 	('UPDATE iceberg_tables', $$SET metadata_location = 'v3'$$, 'select table d.ice, update table d.ice'),
@@ -338,6 +339,9 @@ CREATE PROCEDURE create_fixture() LANGUAGE sql AS $$
 		   add_partition('d.cached', 'k=1'), cache_table('d.cached'), add_partition('d.cached', 'k=3');
 	SELECT create_table('d.gone', 'a int'), drop_table('d.gone');
 	SELECT register_table('d.ice', 'v1'), commit_table('d.ice', 'v1', 'v2');
+	INSERT INTO catalog_internal.metrics
+	SELECT id, now(), 'engine', '{"report-type": "scan-report", "snapshot-id": 1}'
+	FROM catalog_internal.tables WHERE metadata_location = 'v2';
 	SELECT register_table('d.berg', current_setting('regress.lake') || '/_berg/metadata');
 	SELECT create_view('d.v', 'SELECT 1', 'a int'),
 		   create_materialized_view('d.mv', 'SELECT 1', 'a int', '{d.t}');

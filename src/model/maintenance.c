@@ -20,6 +20,7 @@
 #include "model/listener.h"
 #include "model/lock_queue.h"
 #include "model/maintenance.h"
+#include "model/metrics.h"
 #include "model/storage.h"
 #include "model/token.h"
 #include "model/upkeep.h"
@@ -163,6 +164,7 @@ static const MaintenanceStep steps[] = {remove_expired_table,
 										catalog_upkeep_trim_log,
 										catalog_tokens_forget_dead,
 										catalog_replies_forget_old,
+										catalog_metrics_trim,
 										catalog_work_forget_old};
 
 /* Calls "checkpoint" after each step.  The memory context must outlast that. */

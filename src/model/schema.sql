@@ -174,6 +174,15 @@ CREATE TABLE catalog_internal.kept_replies (
     body            text
 );
 
+-- Engines' reports of scans and commits.  Like events, they may outlast their table.
+CREATE TABLE catalog_internal.metrics (
+    table_id        bigint NOT NULL,
+    reported_at     timestamptz NOT NULL,
+    reported_by     text NOT NULL,
+    report          jsonb NOT NULL
+);
+CREATE INDEX ON catalog_internal.metrics (table_id, reported_at);
+
 -- Writers leave event_id at 0; events are numbered once they have committed.
 CREATE TABLE catalog_internal.events (
     event_id        bigint NOT NULL,
@@ -462,6 +471,7 @@ SELECT pg_extension_config_dump('catalog_internal.dropped_partitions', '');
 SELECT pg_extension_config_dump('catalog_internal.history', '');
 SELECT pg_extension_config_dump('catalog_internal.metadata_copies', '');
 SELECT pg_extension_config_dump('catalog_internal.kept_replies', '');
+SELECT pg_extension_config_dump('catalog_internal.metrics', '');
 SELECT pg_extension_config_dump('catalog_internal.events', '');
 SELECT pg_extension_config_dump('catalog_internal.event_order', '');
 SELECT pg_extension_config_dump('catalog_internal.event_horizon', '');

@@ -128,6 +128,9 @@ extern void catalog_rest_register_table(RestCall *call);
 extern void catalog_rest_commit_table(RestCall *call);
 extern void catalog_rest_commit_transaction(RestCall *call);
 
+/* metrics.c */
+extern void catalog_rest_report_metrics(RestCall *call);
+
 /* plans.c */
 extern void catalog_rest_plan_scan(RestCall *call);
 extern void catalog_rest_fetch_plan(RestCall *call);

@@ -25,6 +25,7 @@ static const RestRoute routes[] = {
 	{"HEAD", TABLE, catalog_rest_table_exists},
 	{"DELETE", TABLE, catalog_rest_drop_table},
 	{"POST", TABLE "/unregister", catalog_rest_unregister_table},
+	{"POST", TABLE "/metrics", catalog_rest_report_metrics},
 	{"GET", NAMESPACE "/tables", catalog_rest_list_tables},
 	{"POST", NAMESPACE "/tables", catalog_rest_create_table},
 	{"POST", NAMESPACE "/register", catalog_rest_register_table},

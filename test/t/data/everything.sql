@@ -48,6 +48,9 @@ ALTER FOREIGN TABLE parts.orders RENAME dt TO day;
 
 -- Pointers, with history.
 SELECT register_table('sales.clicks', 's3://lake/clicks/metadata/1.json');
+SELECT status FROM serve_rest('POST', '/v1/namespaces/sales/tables/clicks/metrics', NULL,
+    '{"report-type": "scan-report", "table-name": "clicks", "snapshot-id": 1, "metrics": {}}',
+    current_user, NULL);
 SELECT commit_table('sales.clicks', 's3://lake/clicks/metadata/1.json', 's3://lake/clicks/metadata/2.json');
 SELECT commit_table('sales.clicks', 's3://lake/clicks/metadata/2.json', 's3://lake/clicks/metadata/3.json');
 SELECT rollback_table('sales.clicks', 2);

@@ -1027,6 +1027,31 @@ CREATE TABLE catalog_internal.import_log (
 SELECT pg_extension_config_dump('catalog_internal.import_records', '');
 SELECT pg_extension_config_dump('catalog_internal.import_log', '');
 
+-- The private tables of replication
+
+-- A database that is a copy of one in another catalog; see replica.c.
+CREATE TABLE catalog_internal.replicas (
+    database_id     bigint PRIMARY KEY,
+    position        bigint NOT NULL,        -- the source's last published event
+    events          bigint NOT NULL,        -- its committed ones, published or not
+    exported_at     timestamptz NOT NULL,
+    applied_at      timestamptz NOT NULL,
+    source          text COLLATE "C" NOT NULL UNIQUE,
+    location_map    jsonb NOT NULL
+);
+
+-- Which object is the copy of which.  It may have been dropped here since.
+CREATE TABLE catalog_internal.replica_objects (
+    database_id     bigint NOT NULL,
+    source_id       bigint NOT NULL,
+    object_id       bigint NOT NULL,
+    object_type     text NOT NULL,
+    PRIMARY KEY (database_id, source_id)
+);
+
+SELECT pg_extension_config_dump('catalog_internal.replicas', '');
+SELECT pg_extension_config_dump('catalog_internal.replica_objects', '');
+
 -- What the caller may see
 --
 -- Every public view stands on one of these barriers.  A view that needs more than
@@ -2376,6 +2401,38 @@ CREATE FUNCTION catalog.cancel_maintenance(job_id bigint)
 RETURNS boolean
 AS 'MODULE_PATHNAME', 'catalog_sql_cancel_maintenance' LANGUAGE c;
 COMMENT ON FUNCTION catalog.cancel_maintenance IS 'withdraw a job that has not finished';
+
+-- Replication between catalogs
+
+CREATE FUNCTION catalog.export_database(name text)
+RETURNS SETOF jsonb
+AS 'MODULE_PATHNAME', 'catalog_sql_export_database' LANGUAGE c STABLE;
+COMMENT ON FUNCTION catalog.export_database IS 'a consistent snapshot of a database, as rows for apply_export';
+
+CREATE FUNCTION catalog.export_changes(name text, after bigint)
+RETURNS SETOF jsonb
+AS 'MODULE_PATHNAME', 'catalog_sql_export_changes' LANGUAGE c STABLE;
+COMMENT ON FUNCTION catalog.export_changes IS 'what has changed in a database since a position, as rows for apply_export';
+
+CREATE FUNCTION catalog.apply_export(rows jsonb[], location_map jsonb = NULL)
+RETURNS bigint
+AS 'MODULE_PATHNAME', 'catalog_sql_apply_export' LANGUAGE c;
+COMMENT ON FUNCTION catalog.apply_export IS 'apply an export from another catalog, and return the position reached';
+
+CREATE FUNCTION catalog.apply_export_from(rows refcursor, location_map jsonb = NULL)
+RETURNS bigint
+AS 'MODULE_PATHNAME', 'catalog_sql_apply_export_from' LANGUAGE c;
+COMMENT ON FUNCTION catalog.apply_export_from IS 'apply_export for an export of any size, read from a cursor';
+
+CREATE VIEW catalog.replication_status WITH (security_barrier) AS
+SELECT d.catalog_name, d.database_name, d.full_name, r.source, r.position,
+       r.exported_at, r.applied_at, r.location_map
+FROM catalog_internal.replicas r
+JOIN catalog_internal.namespaces n ON n.id = r.database_id
+JOIN catalog.databases d ON d.full_name = n.full_name;
+COMMENT ON VIEW catalog.replication_status IS 'the databases that are replicas, and the position that each has reached';
+
+GRANT SELECT ON catalog.replication_status TO PUBLIC;
 
 -- Administration
 

@@ -183,16 +183,19 @@ INSERT INTO calls VALUES
 	('check_lock', '{1}', NULL),
 	('release_lock', '{1}', NULL),
 	('finish_import', '{}', NULL),
+	('apply_export', ARRAY[(SELECT array_agg(r || '{"name": "copy"}')::text FROM export_database('spare_db') r)], NULL),
 	('run_maintenance', '{}', NULL);
 
 -- finish_file_work() acts only on what has committed; test/t/file_work.pl covers it.
 -- import_metastore() needs a source; test/engines/test_import.py covers it.
+-- apply_export_from() needs a cursor; test/t/replication.pl covers it.
 -- A new writer must be added above.  use() changes only settings, and
 -- notify_listener() only notifies.  A protocol answers where these raise an error,
 -- and has tests of its own.
 SELECT proname FROM writers LEFT JOIN calls ON name = proname
 WHERE cardinality(required) IS DISTINCT FROM pronargs - pronargdefaults
-  AND proname NOT IN ('use', 'finish_file_work', 'import_metastore', 'notify_listener') AND proname !~ '^serve_';
+  AND proname NOT IN ('use', 'finish_file_work', 'import_metastore', 'apply_export_from', 'notify_listener')
+  AND proname !~ '^serve_';
 
 CREATE FUNCTION pg_temp.statement(call calls) RETURNS text
 RETURN (SELECT format('%s catalog.%I(%s)', CASE prokind WHEN 'p' THEN 'CALL' ELSE 'SELECT' END, proname,

@@ -285,6 +285,11 @@ INSERT INTO entries VALUES
 	('relocate', $$'/d', '/e'$$, 'administrator'),
 	('relocate', $$'/d', '/e', dry_run => true$$, 'administrator'),
 	('import_metastore', $$'no URI'$$, 'administrator'),
+	('export_database', $$'d'$$, 'select database d'),
+	('export_changes', $$'d', 0$$, 'select database d'),
+	('apply_export', $$matrix.export('new')$$, 'administrator'),
+	('apply_export_from', $$matrix.export_cursor()$$, 'administrator'),
+	('replication_status', NULL, 'select database replica'),
 	('finish_import', NULL, 'administrator'),
 	('import_log', NULL, 'administrator'),
 	('check_integrity', NULL, 'administrator'),
@@ -323,6 +328,16 @@ FROM (VALUES
 		:'berg')::bytea)) files (name, contents);
 SELECT lo_export(object, :'berg' || name), lo_unlink(object) FROM berg_files \g /dev/null
 DROP TABLE berg_files;
+
+-- The export of an empty database, as an array and as a cursor.
+GRANT USAGE ON SCHEMA matrix TO PUBLIC;
+CREATE FUNCTION export(name text) RETURNS jsonb[]
+RETURN ARRAY[jsonb_build_object('source', name, 'name', name) ||
+			 '{"kind": "database", "export": "x", "row": 1, "format": 1, "position": 0, "events": 0,
+			   "catalog": "hive", "created_at": 0, "exported_at": 0, "properties": {}}',
+			 '{"kind": "end", "export": "x", "row": 2}'];
+CREATE FUNCTION export_cursor(OUT lines refcursor) LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp
+AS $$ BEGIN OPEN lines FOR SELECT unnest(matrix.export('new')); END $$;
 
 -- One of every object.
 CREATE PROCEDURE create_fixture() LANGUAGE sql AS $$
@@ -364,6 +379,7 @@ CREATE PROCEDURE create_fixture() LANGUAGE sql AS $$
 	SELECT grant_privilege('select', 'table', 'd.t', 'regress_other');
 	UPDATE catalog_internal.tables SET is_imported = true WHERE table_name = 'ice';
 	INSERT INTO catalog_internal.import_log VALUES (0, now(), 1, false, 'old', 'started', 'metastore');
+	SELECT apply_export(export('replica'));
 	SELECT create_token('regress_other');
 	UPDATE catalog_internal.tokens SET token_id = 'known';
 	SELECT setval('catalog_internal.txn_ids', 1, false), open_txn(), open_txn(),

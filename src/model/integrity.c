@@ -113,6 +113,12 @@ static const Check checks[] = {
 	 "SELECT NULL, format('The missing import record %s has others beneath it.', parent_id)"
 	 " FROM (SELECT parent_id FROM catalog_internal.import_records WHERE parent_id <> 0"
 	 "  EXCEPT SELECT id FROM catalog_internal.import_records) r"},
+	{"orphaned_rows",
+	 "SELECT NULL, format('The missing replica %s has left rows behind.', database_id) FROM ("
+	 "  (SELECT database_id FROM catalog_internal.replicas"
+	 "   EXCEPT SELECT id FROM catalog_internal.namespaces) UNION"
+	 "  (SELECT database_id FROM catalog_internal.replica_objects"
+	 "   EXCEPT SELECT database_id FROM catalog_internal.replicas)) r"},
 	{"orphaned_rows", ORPHANS("write_ids")},
 	{"orphaned_rows", ORPHANS("write_sets")},
 	{"orphaned_rows",

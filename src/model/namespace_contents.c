@@ -20,6 +20,7 @@
 #include "model/listener.h"
 #include "model/lock.h"
 #include "model/namespace.h"
+#include "model/replica.h"
 #include "model/table.h"
 #include "types/role.h"
 
@@ -218,6 +219,7 @@ drop(const CatalogObject *space, bool cascade, const CatalogObject *top)
 					catalog_arg_id(space->id));
 	catalog_grants_retire(space->id, space->owner);
 	catalog_listeners_forget(space->id);
+	catalog_replica_forget(space->id);
 	catalog_change_end(change);
 }
 

@@ -35,8 +35,10 @@ typedef struct Relocation
 } Relocation;
 
 static char *
-rebase(const Relocation *relocation, const char *location)
+rebase(const void *arg, const char *location)
 {
+	const Relocation *relocation = arg;
+
 	return catalog_location_rebase(location, relocation->old_prefix,
 								   relocation->new_prefix);
 }
@@ -85,11 +87,11 @@ visit_chunk(CatalogTable *table, CatalogChunk *chunk, void *arg)
 }
 
 /* Spark repeats a table's location among its SerDe's properties. */
-static Jsonb *
-move_storage(Relocation *relocation, Jsonb *storage)
+Jsonb *
+catalog_relocate_storage(Jsonb *storage, CatalogRebase move, const void *arg)
 {
 	Jsonb *properties = catalog_json_get_jsonb(storage, "serde_properties");
-	char *path = rebase(relocation, catalog_json_get_text(properties, "path"));
+	char *path = move(arg, catalog_json_get_text(properties, "path"));
 	Jsonb *skewed = catalog_json_get_jsonb(storage, "skewed_locations");
 	CatalogJson *json = catalog_json_start();
 
@@ -111,7 +113,7 @@ move_storage(Relocation *relocation, Jsonb *storage)
 		{
 			char *location =
 				catalog_json_scalar_text(&((CatalogJsonMember *) lfirst(cell))->value);
-			char *moved = rebase(relocation, location);
+			char *moved = move(arg, location);
 
 			catalog_json_put_text(json, NULL, moved ? moved : location);
 		}
@@ -140,7 +142,8 @@ visit_table(Relocation *relocation, CatalogTable *table)
 	{
 		CatalogDescriptor *descriptor = lfirst(cell);
 		char *location = rebase(relocation, descriptor->location);
-		Jsonb *storage = move_storage(relocation, descriptor->storage);
+		Jsonb *storage =
+			catalog_relocate_storage(descriptor->storage, rebase, relocation);
 
 		if (location == NULL && catalog_json_equal(storage, descriptor->storage))
 			continue;

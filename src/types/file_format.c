@@ -211,6 +211,19 @@ check_member(CatalogJsonMember *member)
 			 errhint("The fields are %s.", known.data)));
 }
 
+/* Checks each field by itself.  Engines store some that disagree with each other. */
+void
+catalog_format_check(Jsonb *storage)
+{
+	List *members;
+	ListCell *cell;
+
+	catalog_require_json_object(storage, "storage");
+	members = catalog_json_members(&storage->root);
+	foreach(cell, members)
+		check_member(lfirst(cell));
+}
+
 static List *
 field_elements(Jsonb *storage, const char *field)
 {
@@ -270,15 +283,10 @@ catalog_format_merge(Jsonb *base, Jsonb *changes)
 	CatalogJson *json = catalog_json_start();
 	Jsonb *classes = NULL;
 	Jsonb *merged;
-	List *members;
-	ListCell *cell;
 
 	if (changes == NULL)
 		return base;
-	catalog_require_json_object(changes, "storage");
-	members = catalog_json_members(&changes->root);
-	foreach(cell, members)
-		check_member(lfirst(cell));
+	catalog_format_check(changes);
 	if (catalog_json_get(changes, "format"))
 		classes = catalog_format_storage(catalog_json_get_text(changes, "format"));
 

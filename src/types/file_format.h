@@ -12,6 +12,7 @@
 #define CATALOG_ENGINE_FIELDS "engine_fields"
 
 extern Jsonb *catalog_format_storage(const char *format);
+extern void catalog_format_check(Jsonb *storage);
 extern Jsonb *catalog_format_merge(Jsonb *base, Jsonb *changes);
 extern char *catalog_format_name(Jsonb *storage);
 extern List *catalog_format_columns(Jsonb *storage);

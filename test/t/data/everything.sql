@@ -147,6 +147,12 @@ VALUES (0, nextval('catalog_internal.ids'), 0, 0, 'metastore', 'thrift://old:908
 INSERT INTO catalog_internal.import_log
 VALUES (nextval('catalog_internal.ids'), now(), 1, false, 'thrift://old:9083', 'started', 'metastore');
 
+-- A replica, whose export is this catalog's own under another name.
+SELECT create_database('original'), create_table('original.t', 'c int');
+SELECT apply_export(array_agg(CASE r ->> 'kind' WHEN 'database' THEN r || '{"name": "replica"}' ELSE r END),
+                    '{"s3://warehouse": "s3://copy"}')
+FROM export_database('original') r;
+
 -- Grants, one of them passed on, and one to the role that a restore will not find.
 CREATE ROLE reader;
 SELECT grant_privilege('select, update', 'table', 'sales.kept', 'reader', with_grant_option => true);

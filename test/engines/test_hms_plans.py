@@ -121,7 +121,7 @@ def test_switching_and_replacing(client):
     alter(client, "day", {"isEnableAndActivate": True}, status=ACTIVE)
     with pytest.raises(hive.InvalidOperationException, match="is active"):
         alter(client, "day", status=DISABLED)
-    with pytest.raises(hive.InvalidOperationException, match="is active"):
+    with pytest.raises(hive.MetaException, match="is active"):
         client.drop_resource_plan(hive.WMDropResourcePlanRequest("day"))
 
     create(client, "draft", copy_from="day")

@@ -17,6 +17,8 @@ typedef struct Arguments
 	char *partition_name;
 	int32 type;
 	ThriftMap properties;
+	int64 id;
+	int64 limit;
 } Arguments;
 
 typedef struct Acceptance
@@ -77,13 +79,20 @@ next_time(CatalogRow *row)
 	HMS_MILLISECONDS("requested_at") "," HMS_MILLISECONDS("claimed_at") "," \
 	HMS_MILLISECONDS("finished_at") \
 	" FROM catalog.maintenance_queue" \
-	" WHERE task IN ($1, $2) AND lower(catalog_name) = lower($3 COLLATE \"C\") ORDER BY job_id"
+	" WHERE task IN ($1, $2) AND lower(catalog_name) = lower($3 COLLATE \"C\")" \
+	"  AND (coalesce($4, '') = '' OR lower(database_name) = lower($4 COLLATE \"C\"))" \
+	"  AND (coalesce($5, '') = '' OR lower(table_name) = lower($5 COLLATE \"C\"))" \
+	"  AND (coalesce($6, '') = '' OR partition_name::text = $6)" \
+	"  AND ($7 = 0 OR $7 = CASE task WHEN $1 THEN 1 ELSE 2 END) AND ($8 <= 0 OR job_id = $8)" \
+	" ORDER BY job_id LIMIT CASE WHEN $9 > 0 THEN $9 END"
 /* clang-format on */
 
 /* These methods know of no catalog but the default one. */
 static void
 show_compact(HmsCall *call, void *arguments)
 {
+	Arguments *args = arguments;
+	CatalogName name = catalog_hms_split_name(args->name);
 	ListCell *cell;
 
 	foreach(cell,
@@ -91,7 +100,10 @@ show_compact(HmsCall *call, void *arguments)
 				catalog_acting_role(), CATALOG_SEE_STATEMENT, SELECT_COMPACTIONS,
 				catalog_arg_text(CATALOG_MINOR_COMPACTION),
 				catalog_arg_text(CATALOG_MAJOR_COMPACTION),
-				catalog_arg_text(catalog_hms_split_name((CatalogName){0}).catalog)))
+				catalog_arg_text(name.catalog), catalog_arg_text(name.database),
+				catalog_arg_text(name.object), catalog_arg_text(args->partition_name),
+				catalog_arg_int4(args->type), catalog_arg_int8(args->id),
+				catalog_arg_int8(args->limit)))
 	{
 		CatalogRow *row = lfirst(cell);
 		Compaction item;
@@ -141,10 +153,18 @@ static const ThriftType compaction_type = THRIFT_STRUCT_TYPE(
 	THRIFT_REQUIRED(Arguments, 4, type, &catalog_thrift_i32), \
 	THRIFT_OPTIONAL(Arguments, 6, properties, &catalog_thrift_text_map))
 
+#define SELECTION HMS_REQUEST( \
+	THRIFT_OPTIONAL(Arguments, 1, id, &catalog_thrift_i64), \
+	THRIFT_OPTIONAL(Arguments, 3, name.database, &catalog_thrift_text), \
+	THRIFT_OPTIONAL(Arguments, 4, name.object, &catalog_thrift_text), \
+	THRIFT_OPTIONAL(Arguments, 5, partition_name, &catalog_thrift_text), \
+	THRIFT_OPTIONAL(Arguments, 6, type, &catalog_thrift_i32), \
+	THRIFT_OPTIONAL(Arguments, 8, limit, &catalog_thrift_i64))
+
 static const HmsMethod methods[] = {
 	{"compact", compact, REQUEST},
 	{"compact2", compact, REQUEST, &acceptance_type},
-	{"show_compact", show_compact, NULL, THRIFT_LIST_OF(&compaction_type), .wrapped_in = 1},
+	{"show_compact", show_compact, SELECTION, THRIFT_LIST_OF(&compaction_type), .wrapped_in = 1},
 	{0}
 };
 /* clang-format on */

@@ -33,6 +33,7 @@ char *catalog_history_retention;
 char *catalog_event_retention;
 char *catalog_txn_timeout;
 char *catalog_txn_retention;
+char *catalog_rest_separator;
 char *catalog_temporary_views_json;
 char *catalog_maintenance_databases;
 int catalog_maintenance_interval;
@@ -105,6 +106,15 @@ check_list(char **value, void **extra, GucSource source)
 	return false;
 }
 
+static bool
+check_separator(char **value, void **extra, GucSource source)
+{
+	if (strlen(*value) <= 1 && strspn(*value, ".,:|~") == strlen(*value))
+		return true;
+	GUC_check_errdetail("The value must be empty, or one of the characters \".,:|~\".");
+	return false;
+}
+
 static const struct
 {
 	const char *name;
@@ -131,6 +141,9 @@ static const struct
 	 &catalog_txn_timeout, "5 minutes", PGC_SUSET, check_retention},
 	{"catalog.txn_retention", "How long finished Hive transactions are kept.",
 	 &catalog_txn_retention, "1 hour", PGC_SUSET, check_retention},
+	{"catalog.rest_namespace_separator",
+	 "What REST clients put between the levels of a namespace.",
+	 &catalog_rest_separator, "", PGC_SUSET, check_separator},
 	{"catalog.maintenance_databases", "Databases that the background worker maintains.",
 	 &catalog_maintenance_databases, "", PGC_SIGHUP, check_list},
 };

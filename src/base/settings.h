@@ -19,6 +19,7 @@ extern char *catalog_history_retention;
 extern char *catalog_event_retention;
 extern char *catalog_txn_timeout;
 extern char *catalog_txn_retention;
+extern char *catalog_rest_separator;
 extern char *catalog_temporary_views_json;
 extern char *catalog_maintenance_databases;
 extern int catalog_maintenance_interval;

@@ -2,6 +2,9 @@
 
 from urllib.parse import quote
 
+import psycopg
+import pytest
+from gateway import Gateway
 from pyiceberg.catalog.rest import RestCatalog
 from rest import Rest, namespace_path
 
@@ -121,3 +124,21 @@ def test_paging(rest):
     # Without a token, the client may not know of pages.
     assert len(rest.get("namespaces?pageSize=1").ok()["namespaces"]) == 4
     assert rest.get("namespaces?pageToken=&pageSize=0").status == 400
+
+
+def test_another_separator(db, dbname):
+    setting = "catalog.rest_namespace_separator"
+    with pytest.raises(psycopg.errors.InvalidParameterValue):
+        db.execute(f"LOAD 'catalog'; SET {setting} = '/'")
+    db.execute(f"ALTER DATABASE {dbname} SET {setting} = ':'")
+
+    with Gateway(f"dbname={dbname}", "--rest", 0, "--anonymous", db.info.user) as gw:
+        client = RestCatalog("rest", uri=gw.rest_uri)
+        assert client.properties["namespace-separator"] == "%3A"
+        client.create_namespace(("a", "b", "c"))
+        assert client.list_namespaces(("a", "b")) == [("a", "b", "c")]
+
+        rest = Rest(gw)
+        for path in "namespaces/a:b:c", namespace_path("a", "b", "c"):
+            assert rest.get(path).ok()["namespace"] == ["a", "b", "c"]
+        assert rest.create_namespace("x:y").status == 400

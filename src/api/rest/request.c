@@ -7,6 +7,7 @@
 #include "miscadmin.h"
 
 #include "api/rest/rest.h"
+#include "base/settings.h"
 #include "base/text.h"
 #include "model/levels.h"
 
@@ -164,6 +165,15 @@ catalog_rest_body(const RestCall *call)
 	return body;
 }
 
+/* Old clients use the protocol's own separator, whatever they are told. */
+static size_t
+level_length(const char *text)
+{
+	const char separators[] = {*LEVEL_SEPARATOR, *catalog_rest_separator, '\0'};
+
+	return strcspn(text, separators);
+}
+
 /* A namespace, as a path or a query gives it. */
 List *
 catalog_rest_split_levels(const char *text)
@@ -172,7 +182,7 @@ catalog_rest_split_levels(const char *text)
 
 	do
 	{
-		size_t length = strcspn(text, LEVEL_SEPARATOR);
+		size_t length = level_length(text);
 
 		levels = lappend(levels, pnstrdup(text, length));
 		text += length;
@@ -191,8 +201,8 @@ catalog_rest_name(const RestCall *call, List *levels, char *object)
 	foreach(cell, levels)
 	{
 		catalog_name_check_part(lfirst(cell));
-		if (strstr(lfirst(cell), LEVEL_SEPARATOR) != NULL)
-			refuse("a level of a namespace cannot hold the unit separator");
+		if (level_length(lfirst(cell)) < strlen(lfirst(cell)))
+			refuse("a level of a namespace cannot hold the separator of levels");
 	}
 	catalog_name_check_part(name.name.database);
 	if (object != NULL)

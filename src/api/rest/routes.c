@@ -181,6 +181,7 @@ catalog_rest_config(RestCall *call)
 	char *warehouse = catalog_rest_parameter(call, "warehouse");
 	CatalogName name = call->subject.name;
 	CatalogDoc *config = catalog_doc_object();
+	CatalogDoc *overrides;
 	List *endpoints = NIL;
 
 	if (warehouse != NULL && *warehouse != '\0')
@@ -198,8 +199,11 @@ catalog_rest_config(RestCall *call)
 													route->method, route->path));
 	}
 	(void) catalog_doc_set(config, "defaults", catalog_doc_object());
-	catalog_doc_set_text(catalog_doc_set(config, "overrides", catalog_doc_object()),
-						 "prefix", catalog_rest_encode(name.catalog));
+	overrides = catalog_doc_set(config, "overrides", catalog_doc_object());
+	catalog_doc_set_text(overrides, "prefix", catalog_rest_encode(name.catalog));
+	if (*catalog_rest_separator != '\0')
+		catalog_doc_set_text(overrides, "namespace-separator",
+							 catalog_rest_encode(catalog_rest_separator));
 	(void) catalog_doc_set(config, "endpoints", catalog_rest_texts(endpoints));
 	catalog_doc_set_text(config, "idempotency-key-lifetime",
 						 psprintf("PT%dM", CATALOG_REPLY_LIFETIME_MINUTES));

@@ -351,6 +351,17 @@ catalog_iceberg_commit(List *changes, List **written)
 	catalog_commit_tables(commits, true);
 }
 
+/* A file may have been repaired or made anew under the same name. */
+static bool
+is_registered(const CatalogTable *table, CatalogMetadata metadata)
+{
+	CatalogMetadata copy;
+
+	return catalog_copy_read(table, &copy) &&
+		   strcmp(copy.location, metadata.location) == 0 &&
+		   strcmp(copy.document, metadata.document) == 0;
+}
+
 /* With "overwrite", a table of that name is pointed to the file, as by a commit. */
 CatalogMetadata
 catalog_iceberg_register(CatalogName name, bool is_view, char *location, bool overwrite)
@@ -367,7 +378,7 @@ catalog_iceberg_register(CatalogName name, bool is_view, char *location, bool ov
 
 	if (change.table == NULL || !catalog_is_iceberg(change.table, is_view))
 		create(&change);
-	else if (strcmp(change.table->metadata_location, location) != 0)
+	else if (!is_registered(change.table, change.result))
 		catalog_commit_tables(list_make1(begin_swap(&change)), true);
 	return change.result;
 }

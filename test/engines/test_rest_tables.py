@@ -182,6 +182,24 @@ def test_unregister_and_register(rest, query):
     assert query("SELECT version FROM catalog.tables") == [(2,)]
 
 
+@pytest.mark.parametrize("overwrite", [False, True])
+def test_a_file_that_is_made_anew_is_served_anew(rest, query, overwrite):
+    created = rest.create_table("t")
+    anew = created.ok()["metadata"] | {"properties": {"life": "second"}}
+    file_of(created.json).write_text(json.dumps(anew))
+    if not overwrite:
+        rest.delete(table_path("t")).ok()
+    location = created.json["metadata-location"]
+    registered = register(rest, "t", location, overwrite=overwrite)
+
+    loaded = rest.get(table_path("t"), {"If-None-Match": created.headers["ETag"]})
+    assert loaded.ok()["metadata"] == anew
+    assert loaded.headers["ETag"] == registered.headers["ETag"]
+
+    register(rest, "t", location, overwrite=True).ok()
+    assert query("SELECT version FROM catalog.tables") == [(1 + overwrite,)]
+
+
 def test_register_refuses_what_is_no_table(rest, engine_warehouse):
     file = engine_warehouse / "file"
     for contents in b"", b"[1]", b"{", b"\xff", b"\x1f\x8b", b'{"format-version": 2}':

@@ -43,12 +43,12 @@ static void
 commit_one(RestCall *call, CatalogIcebergChange *change)
 {
 	catalog_iceberg_commit(list_make1(change), &call->written);
-	catalog_rest_reply_metadata(call, change->result);
+	catalog_rest_reply_metadata(call, change->name, change->result);
 }
 
 /* Nothing is stored: the client sends all of it back in its first commit. */
 static void
-stage(RestCall *call, CatalogDraft *draft, const char *location)
+stage(RestCall *call, CatalogName name, CatalogDraft *draft, const char *location)
 {
 	/* It had better hear of this now than after it has written its data. */
 	if (catalog_draft_property(draft, "write.metadata.path") == NULL)
@@ -56,7 +56,7 @@ stage(RestCall *call, CatalogDraft *draft, const char *location)
 
 	(void) catalog_draft_finish(draft);
 	catalog_rest_reply_metadata(
-		call, (CatalogMetadata){.document = catalog_doc_to_string(draft->root)});
+		call, name, (CatalogMetadata){.document = catalog_doc_to_string(draft->root)});
 }
 
 void
@@ -76,7 +76,7 @@ catalog_rest_create_table(RestCall *call)
 								 : catalog_draft_new_table(body, location);
 
 	if (!call->is_view && catalog_doc_flag(body, "stage-create"))
-		stage(call, change.draft, location);
+		stage(call, name.name, change.draft, location);
 	else
 		commit_one(call, &change);
 }
@@ -96,7 +96,8 @@ catalog_rest_register_table(RestCall *call)
 		require_free(call, name);
 	}
 	catalog_rest_reply_metadata(
-		call, catalog_iceberg_register(name.name, call->is_view, location, overwrite));
+		call, name.name,
+		catalog_iceberg_register(name.name, call->is_view, location, overwrite));
 }
 
 /* The commit that ends a staged creation. */

@@ -114,7 +114,8 @@ extern void catalog_rest_update_properties(RestCall *call);
 extern CatalogTable *catalog_rest_find_table(RestCall *call, RestName name,
 											 CatalogSight sight);
 extern CatalogTable *catalog_rest_readable_table(RestCall *call);
-extern void catalog_rest_reply_metadata(RestCall *call, CatalogMetadata metadata);
+extern void catalog_rest_reply_metadata(RestCall *call, CatalogName name,
+										CatalogMetadata metadata);
 extern void catalog_rest_list_tables(RestCall *call);
 extern void catalog_rest_load_table(RestCall *call);
 extern void catalog_rest_table_exists(RestCall *call);

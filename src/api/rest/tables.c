@@ -75,13 +75,18 @@ catalog_rest_list_tables(RestCall *call)
 	catalog_rest_reply_page(call, "identifiers", names, describe_table);
 }
 
-/* A metadata file never changes, so its location stands for its contents. */
+/*
+ * The location alone would not do: a table that is made anew, as by Hadoop's
+ * catalog, can have the very same file names.
+ */
 static char *
-add_etag(RestCall *call, const char *location, bool only_refs)
+add_etag(RestCall *call, const CatalogTable *table, bool only_refs)
 {
+	char *state = psprintf("%lld %lld %s", (long long) table->object.id,
+						   (long long) table->version, table->metadata_location);
 	char *etag = psprintf("\"%016llx\"", (unsigned long long) hash_bytes_extended(
-											 (const unsigned char *) location,
-											 (int) strlen(location), only_refs));
+											 (const unsigned char *) state,
+											 (int) strlen(state), only_refs));
 
 	catalog_rest_add_header(call, "ETag", etag);
 	return etag;
@@ -107,12 +112,16 @@ reply_document(RestCall *call, CatalogMetadata metadata)
 	call->reply = body.data;
 }
 
-/* That of a staged table has no location. */
+/* After a change.  A staged table has no location, and a listener may move another. */
 void
-catalog_rest_reply_metadata(RestCall *call, CatalogMetadata metadata)
+catalog_rest_reply_metadata(RestCall *call, CatalogName name, CatalogMetadata metadata)
 {
-	if (metadata.location != NULL)
-		(void) add_etag(call, metadata.location, false);
+	CatalogTable *table =
+		(CatalogTable *) catalog_find(CATALOG_KIND_TABLE, name, CATALOG_SEE_CURRENT);
+
+	if (catalog_is_iceberg(table, call->is_view) &&
+		catalog_same_text(table->metadata_location, metadata.location))
+		(void) add_etag(call, table, false);
 	reply_document(call, metadata);
 }
 
@@ -145,7 +154,7 @@ catalog_rest_load_table(RestCall *call)
 	bool only_refs = wants_only_refs(call);
 	const char *known = catalog_rest_header(call, "if-none-match");
 	CatalogTable *table = catalog_rest_readable_table(call);
-	char *etag = add_etag(call, table->metadata_location, only_refs);
+	char *etag = add_etag(call, table, only_refs);
 	CatalogMetadata metadata;
 
 	/* The header is a list, whose tags a proxy may have marked as weak. */

@@ -239,30 +239,33 @@ failure_of(const GatewayJob *job)
 		return REST_UNAVAILABLE;
 	if (job->result == GATEWAY_JOB_IN_DOUBT)
 		return REST_STATE_UNKNOWN;
-	if (job->result == GATEWAY_JOB_UNFINISHED)
-		return REST_SERVER_ERROR;
 	while (strncmp(job->sqlstate, rollbacks[i].sqlstate,
 				   strlen(rollbacks[i].sqlstate)) != 0)
 		i++;
 	return rollbacks[i].failure;
 }
 
-/* Settles the answer, once the pool is done with the job or the client has gone. */
+/*
+ * Settles the answer, once the pool is done with the job or the client has gone.
+ * The file work here only deletes, so its failure must not cast doubt on a commit.
+ */
 void
 gateway_rest_conclude(RestRequest *request)
 {
 	const GatewayJob *job = &request->job;
+	bool is_unfinished = job->result == GATEWAY_JOB_UNFINISHED;
 
 	if (job->is_abandoned)
 	{
 		gateway_rest_drop_response(request);
 		record(request, GATEWAY_ABANDONED, NULL);
 	}
-	else if (job->result != GATEWAY_JOB_COMMITTED)
+	else if (job->result != GATEWAY_JOB_COMMITTED && !is_unfinished)
 		gateway_rest_fail(request, failure_of(job), job->message);
 	else if (request->response == NULL)
 		gateway_rest_fail(request, job->is_read ? REST_UNAVAILABLE : REST_STATE_UNKNOWN,
 						  "the gateway has no room for the reply");
 	else
-		record(request, outcome_of(request->status), NULL);
+		record(request, outcome_of(request->status),
+			   is_unfinished ? job->message : NULL);
 }

@@ -380,8 +380,6 @@ purge_iceberg(const CatalogWork *work)
 static const char *
 delete_metadata(const CatalogWork *work)
 {
-	CatalogTable *table = (CatalogTable *) catalog_table_fetch(
-		CATALOG_KIND_TABLE, NULL, work->table_id, CATALOG_SEE_LATEST);
 	CatalogPath path = open_for_writing(work, work->location);
 	CatalogFile file;
 
@@ -390,9 +388,8 @@ delete_metadata(const CatalogWork *work)
 	if (!pg_str_endswith(path.key, ".metadata.json") &&
 		!pg_str_endswith(path.key, ".metadata.json.gz"))
 		return "It is not named like a metadata file.";
-	if (table != NULL && table->metadata_location != NULL &&
-		catalog_location_within(table->metadata_location, work->location))
-		return "The table points to it again.";
+	if (catalog_is_pointed_to(work->location))
+		return "A table points to it.";
 
 	if (!catalog_file_stat(path, &file) || file.is_directory)
 		return NULL;
@@ -547,6 +544,20 @@ batch_from(List *works, int start)
 	return batch;
 }
 
+/* What a commit leaves behind is not worth keeping its client waiting. */
+static bool
+is_only_old_metadata(List *works)
+{
+	ListCell *cell;
+
+	foreach(cell, works)
+	{
+		if (((CatalogWork *) lfirst(cell))->kind != CATALOG_WORK_DELETE_METADATA)
+			return false;
+	}
+	return true;
+}
+
 /* One failure does not stop the rest.  "wait" is for work that another has taken. */
 static void
 do_all(List *works, bool wait, void (*checkpoint)(void))
@@ -568,7 +579,8 @@ do_all(List *works, bool wait, void (*checkpoint)(void))
 		return;
 	}
 
-	catalog_work_await_registrations();
+	if (!catalog_work_await_registrations(wait && is_only_old_metadata(works)))
+		return;
 	scratch = AllocSetContextCreate(outer, "catalog batch", ALLOCSET_DEFAULT_SIZES);
 	for (int next = 0; next < list_length(works);)
 	{

@@ -378,6 +378,26 @@ catalog_other_iceberg_tables(int64 table_id)
 	return rows;
 }
 
+/*
+ * Is this the metadata file of a live or undroppable table or view?  That need not
+ * lie beneath its location.  An index on pointers would slow every commit down.
+ */
+bool
+catalog_is_pointed_to(const char *location)
+{
+	const char *slash = strrchr(location, '/');
+
+	return catalog_query_bulk(
+			   CATALOG_SEE_LATEST,
+			   "SELECT FROM catalog_internal.tables t"
+			   " LEFT JOIN catalog_internal.dropped_tables d ON d.table_id = t.id"
+			   " WHERE CASE WHEN strpos(metadata_location, $2) > 0"
+			   "  THEN catalog_internal.location_within(metadata_location, $1) END"
+			   "  AND (is_imported OR (expires_at <= statement_timestamp()) IS NOT TRUE)",
+			   catalog_arg_text(location),
+			   catalog_arg_text(slash ? slash + 1 : location)) != NIL;
+}
+
 /* For a table that this transaction has created, or holds locked. */
 void
 catalog_table_mark_imported(int64 table_id)

@@ -79,12 +79,13 @@ extern bool catalog_work_is_pending_beneath(const char *location);
 extern void catalog_work_require_none_at(const char *location);
 extern void catalog_work_require_none_over(const char *location);
 extern void catalog_work_require_none_for(CatalogTable *table, List *partitions);
-extern void catalog_work_await_registrations(void);
+extern bool catalog_work_await_registrations(bool briefly);
 
 /* claims.c */
 extern void catalog_check_claims(List *works);
 extern bool catalog_table_claims_target(const CatalogWork *move, const char *mover);
 extern List *catalog_other_iceberg_tables(int64 table_id);
+extern bool catalog_is_pointed_to(const char *location);
 
 extern void catalog_table_mark_imported(int64 table_id);
 extern bool catalog_table_is_imported(int64 table_id);

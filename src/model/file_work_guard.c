@@ -11,10 +11,14 @@
 
 #include "miscadmin.h"
 #include "storage/lmgr.h"
+#include "storage/lock.h"
 #include "utils/inval.h"
 
 #include "base/cache.h"
 #include "model/file_work.h"
+
+/* Time enough for a request of the gateway's, but not for a person or a job. */
+#define BRIEF_WAIT_MS 100
 
 /* The contents point to a bool: is anything pending? */
 static CatalogCache pending = {.relation = "file_work"};
@@ -124,17 +128,45 @@ catalog_work_require_none_for(CatalogTable *table, List *partitions)
 	}
 }
 
+/* Like WaitForLockers(), but returns false if they outlast the deadline. */
+static bool
+lockers_end_by(LOCKTAG tag, TimestampTz deadline)
+{
+	VirtualTransactionId *locker = GetLockConflicts(&tag, ShareLock, NULL);
+
+	for (; VirtualTransactionIdIsValid(*locker); locker++)
+	{
+		while (!VirtualXactLock(*locker, false))
+		{
+			if (GetCurrentTimestamp() >= deadline)
+				return false;
+			CHECK_FOR_INTERRUPTS();
+			pg_usleep(1000);
+		}
+	}
+	return true;
+}
+
 /*
  * Waits out every registration that may not have heard of the intents that have
  * committed so far.  The first round waits for their makers to finish telling
  * other backends, and the second for those who looked before being told.
+ * Returns false if it was to wait only briefly, and gave up.
  */
-void
-catalog_work_await_registrations(void)
+bool
+catalog_work_await_registrations(bool briefly)
 {
+	TimestampTz deadline =
+		TimestampTzPlusMilliseconds(GetCurrentTimestamp(), BRIEF_WAIT_MS);
 	LOCKTAG tag;
 
 	SET_LOCKTAG_RELATION(tag, MyDatabaseId, catalog_private_relid("file_work"));
-	WaitForLockers(tag, ShareLock, false);
-	WaitForLockers(tag, ShareLock, false);
+	for (int round = 0; round < 2; round++)
+	{
+		if (!briefly)
+			WaitForLockers(tag, ShareLock, false);
+		else if (!lockers_end_by(tag, deadline))
+			return false;
+	}
+	return true;
 }

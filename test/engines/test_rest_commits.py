@@ -155,6 +155,43 @@ def test_only_the_tables_own_metadata_is_deleted(rest, query, engine_warehouse):
     assert query("SELECT state FROM catalog.file_work") == [("skipped",)] * 3
 
 
+def test_a_file_to_which_a_twin_points_is_not_deleted(rest, query, engine_warehouse):
+    apart = f"file:{engine_warehouse}/apart"
+    properties = EXPIRING | {"write.metadata.path": apart}
+    created = rest.create_table("t", properties=properties).ok()
+    twin = {"name": "twin", "metadata-location": created["metadata-location"]}
+    rest.post("namespaces/ns/register", twin).ok()
+
+    rest.commit("twin", update("set-location", location=apart)).ok()
+    rest.commit("twin", *add_snapshot(1)).ok()
+    assert rest.load("t").ok() == created
+    assert query("SELECT reason FROM catalog.file_work") == [("A table points to it.",)]
+
+
+def test_a_commit_does_not_wait_to_delete_old_metadata(rest, db, rival):
+    created = rest.create_table("t", properties=EXPIRING).ok()
+    rival.execute("SELECT catalog.register_table('ns.u', '/u/metadata/1.json')")
+    for number in 1, 2:
+        rest.commit("t", *add_snapshot(number)).ok()
+    assert file_of(created).exists()
+
+    rival.commit()
+    db.execute("CALL catalog.run_maintenance()")
+    assert not file_of(created).exists()
+
+
+def test_failed_file_work_casts_no_doubt(rest, query, gateway, rival, in_background):
+    rest.create_table("t").ok()
+    rival.execute("SELECT catalog.register_table('ns.u', '/u/metadata/1.json')")
+    reply = in_background(lambda c: c.delete(table_path("t") + "?purgeRequested=true"))
+    [(waiter,)] = wait_until(lambda: query(WAITERS))
+    query("SELECT pg_cancel_backend(%s)", waiter)
+
+    assert reply.result().status == 204
+    assert query("SELECT state FROM catalog.file_work") == [("pending",)]
+    assert "its file work is not finished" in gateway.log
+
+
 def test_a_lost_race_is_retried_on_the_winner(rest, query, rival, in_background):
     created = rest.create_table("t").ok()
     commit_in_sql(rival, created, properties={"rival": "won"})

@@ -440,7 +440,8 @@ END $$;
 -- changed what is stored, or returned anything but a lone false or zero.
 CREATE FUNCTION attempt(statement text, role text, given text[] = '{}', path text = 'pg_catalog',
 	OUT state text, OUT error text, OUT result text[], OUT changed boolean, OUT effect boolean)
-LANGUAGE plpgsql SET search_path = matrix, catalog, pg_catalog, pg_temp AS $$
+LANGUAGE plpgsql SET search_path = matrix, catalog, pg_catalog, pg_temp
+SET client_min_messages = warning AS $$
 DECLARE
 	need text;
 	original text[];

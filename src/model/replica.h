@@ -17,7 +17,7 @@ extern void catalog_export(CatalogName name, const int64 *after, CatalogExportSi
 typedef struct CatalogReplica CatalogReplica;
 
 extern CatalogReplica *catalog_replica_begin(Jsonb *location_map);
-extern void catalog_replica_apply(CatalogReplica *replica, Datum row);
+extern void catalog_replica_apply(CatalogReplica *replica, Datum datum);
 extern int64 catalog_replica_end(CatalogReplica *replica);
 extern void catalog_replica_forget(int64 database_id);
 

@@ -32,7 +32,7 @@ static Layout *
 store_layout(const CatalogReplica *replica, CatalogTable *table, Jsonb *json)
 {
 	CatalogLayout wanted = catalog_replica_layout(replica, json);
-	char *location = catalog_export_text(json, "location", false);
+	char *base = catalog_export_text(json, "location", false);
 	CatalogDescriptor descriptor = {.id = table->descriptor_id,
 									.location = wanted.location,
 									.storage = wanted.storage};
@@ -51,13 +51,13 @@ store_layout(const CatalogReplica *replica, CatalogTable *table, Jsonb *json)
 	}
 	layout->descriptor_id = descriptor.id;
 
-	foreach(cell, location ? replica->prefixes : NIL)
+	foreach(cell, base ? replica->prefixes : NIL)
 	{
 		char *prefix = ((CatalogJsonMember *) lfirst(cell))->key;
 
-		if (catalog_location_within(prefix, location) &&
-			!catalog_location_same(prefix, location))
-			layout->split_location = location;
+		if (catalog_location_within(prefix, base) &&
+			!catalog_location_same(prefix, base))
+			layout->split_location = base;
 	}
 	return layout;
 }

@@ -330,6 +330,23 @@ link_view(const CatalogReplica *replica, int64 id, Jsonb *row)
 		catalog_arg_id(id), time);
 }
 
+static void
+add_constraint(const CatalogObject *table, CatalogConstraint *constraint)
+{
+	CatalogObject *referenced = catalog_find_id(
+		CATALOG_KIND_TABLE, constraint->referenced_id, CATALOG_SEE_CURRENT);
+	int count = list_length(constraint->columns);
+
+	if (!catalog_add_constraint(table->name, constraint,
+								referenced ? &referenced->name : NULL, true) ||
+		list_length(constraint->columns) == count)
+		return;
+
+	/* A word in a check's expression has become a column's name since it was added. */
+	constraint->columns = list_truncate(constraint->columns, count);
+	catalog_constraint_update(constraint);
+}
+
 /* Adds what refers to other tables, or to the table's own columns. */
 void
 catalog_replica_link_table(CatalogReplica *replica, Jsonb *row)
@@ -340,14 +357,7 @@ catalog_replica_link_table(CatalogReplica *replica, Jsonb *row)
 	ListCell *cell;
 
 	foreach(cell, constraints)
-	{
-		CatalogConstraint *constraint = lfirst(cell);
-		CatalogObject *referenced = catalog_find_id(
-			CATALOG_KIND_TABLE, constraint->referenced_id, CATALOG_SEE_CURRENT);
-
-		(void) catalog_add_constraint(table->name, constraint,
-									  referenced ? &referenced->name : NULL, true);
-	}
+		add_constraint(table, lfirst(cell));
 	foreach(cell, indexes)
 	{
 		Jsonb *index = lfirst(cell);

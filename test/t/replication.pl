@@ -57,6 +57,8 @@ SELECT create_table('sales.`a "b"\c`', 'c int', 'k string', comment => :'awkward
                     properties => jsonb_build_object(:'awkward', :'awkward')),
        add_partition('sales.`a "b"\c`', partition_spec('{k}', ARRAY[:'awkward'])),
        create_view('sales.awkward', :'awkward', 'c int'),
+       add_constraint('sales.lines', 'early', 'check', expression => 'later > 0'),
+       add_columns('sales.lines', 'later int'),
        create_table('sales.many', 'c int', 'k int');
 SELECT add_partitions('sales.many', array_agg('k=' || k)) FROM generate_series(1, 3500) k;
 SQL

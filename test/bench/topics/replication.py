@@ -31,7 +31,7 @@ def run(bench):
         batches = PER_EXPORT // lake.BATCH
         return (
             f"SELECT catalog.add_partitions('bench.{table}', names) FROM batches"
-            f" WHERE batch >= {number} * {batches} AND batch < ({number} + 1) * {batches}"
+            f" WHERE batch / {batches} = {number}"
         )
 
     def side(db, statement):

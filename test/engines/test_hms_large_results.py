@@ -29,3 +29,21 @@ def test_a_notification_lists_only_so_many_partitions(client, query):
     assert listed.eventType == "ADD_PARTITION"
     assert len(json.loads(listed.message)["partitions"]) == 10_000
     assert [(e.eventType, e.tableName) for e in others] == [("ALTER_TABLE", "t")] * 3
+
+
+def test_partition_values_are_sorted_on_disk(client, db, query):
+    query(ADD, 1, 5000)
+    db.execute("SET work_mem = '64kB'")
+
+    def values(*keys, **options):
+        keys = [hive.FieldSchema(key, "int") for key in keys]
+        request = hive.PartitionValuesRequest("d", "t", keys, **options)
+        rows = client.get_partition_values(request).partitionValues
+        return [tuple(map(int, row.row)) for row in rows]
+
+    assert values("b", "a") == [(n, n % 7) for n in range(1, 5001)]
+    assert values("a", ascending=False, maxParts=3) == [(6,), (5,), (4,)]
+    db.execute("SET temp_file_limit = 0")
+    with pytest.raises(hive.MetaException, match="temp_file_limit"):
+        values("b", "a")
+    db.execute("RESET temp_file_limit")

@@ -10,8 +10,11 @@
  */
 #include "postgres.h"
 
+#include "executor/tuptable.h"
 #include "miscadmin.h"
 #include "utils/memutils.h"
+#include "utils/tuplesort.h"
+#include "utils/typcache.h"
 
 #include "api/hms/partition.h"
 #include "api/hms/statistics.h"
@@ -79,6 +82,10 @@ struct Reading
 	MemoryContext context;
 	List *gathered;
 	int64 gathered_descriptor; /* which they share, locations and all; or 0 */
+
+	/* Of get_partition_values. */
+	Tuplesortstate *sort;
+	TupleTableSlot *slot;
 	CatalogKeySchema projection;
 	int positions[CATALOG_MAX_PARTITION_KEYS]; /* of its keys among the table's */
 };
@@ -458,7 +465,7 @@ gather_values(Reading *reading, CatalogPartition *partition)
 	char *values[CATALOG_MAX_PARTITION_KEYS];
 	CatalogPartitionName parts;
 	StringInfoData key;
-	MemoryContext previous;
+	TupleTableSlot *slot = ExecClearTuple(reading->slot);
 
 	catalog_partition_decode(reading->table, partition, &parts);
 	for (int i = 0; i < reading->projection.count; i++)
@@ -466,18 +473,38 @@ gather_values(Reading *reading, CatalogPartition *partition)
 	initStringInfo(&key);
 	(void) catalog_key_encode(&reading->projection, values, &key);
 
-	previous = MemoryContextSwitchTo(reading->context);
-	reading->gathered =
-		lappend(reading->gathered, cstring_to_text_with_len(key.data, key.len));
-	MemoryContextSwitchTo(previous);
+	slot->tts_values[0] = PointerGetDatum(cstring_to_text_with_len(key.data, key.len));
+	slot->tts_isnull[0] = false;
+	tuplesort_puttupleslot(reading->sort, ExecStoreVirtualTuple(slot));
 }
 
-static int
-compare_gathered(const ListCell *a, const ListCell *b)
+static void
+begin_sort(Reading *reading, bool ascending)
 {
-	CHECK_FOR_INTERRUPTS();
-	return catalog_key_compare(catalog_key_from_bytea(lfirst(a)),
-							   catalog_key_from_bytea(lfirst(b)));
+	TupleDesc columns = CreateTemplateTupleDesc(1);
+	TypeCacheEntry *type =
+		lookup_type_cache(BYTEAOID, TYPECACHE_LT_OPR | TYPECACHE_GT_OPR);
+
+	TupleDescInitEntry(columns, 1, NULL, BYTEAOID, -1, 0);
+	reading->slot = MakeSingleTupleTableSlot(columns, &TTSOpsMinimalTuple);
+	reading->sort = tuplesort_begin_heap(
+		columns, 1, &(AttrNumber){1}, ascending ? &type->lt_opr : &type->gt_opr,
+		&(Oid){InvalidOid}, &(bool){false}, work_mem, NULL, TUPLESORT_NONE);
+}
+
+static void
+reply_values(Reading *reading, CatalogKey key)
+{
+	MemoryContext previous = MemoryContextSwitchTo(reading->context);
+	int count = reading->projection.count;
+	char *values[CATALOG_MAX_PARTITION_KEYS];
+
+	catalog_key_decode(&reading->projection, key, values);
+	for (int i = 0; i < count; i++)
+		values[i] = values[i] ? values[i] : CATALOG_DEFAULT_PARTITION;
+	catalog_hms_reply_item(reading->call, &(ValuesRow){{values, count}});
+	MemoryContextSwitchTo(previous);
+	MemoryContextReset(reading->context);
 }
 
 static void
@@ -485,32 +512,33 @@ get_partition_values(HmsCall *call, void *arguments)
 {
 	Arguments *args = arguments;
 	Reading reading = begin_reading(call, args, gather_values);
-	bool ascending = thrift_value_or(args->ascending, true);
-	ListCell *last = NULL;
-	int count;
+	StringInfo last = makeStringInfo();
 
 	project(&reading, args->keys);
+	begin_sort(&reading, thrift_value_or(args->ascending, true));
 	reading.keys_only = true;
 	reading.wanted = PG_INT64_MAX;
 	read_matches(&reading);
-	list_sort(reading.gathered, compare_gathered);
+	tuplesort_performsort(reading.sort);
 
-	count = list_length(reading.gathered);
-	for (int i = 0; i < count && call->count < limit_of(args); i++)
+	reading.context = AllocSetContextCreate(CurrentMemoryContext, "catalog values",
+											ALLOCSET_DEFAULT_SIZES);
+	while (call->count < limit_of(args) &&
+		   tuplesort_gettupleslot(reading.sort, true, false, reading.slot, NULL))
 	{
-		ListCell *cell = list_nth_cell(reading.gathered, ascending ? i : count - 1 - i);
-		char *values[CATALOG_MAX_PARTITION_KEYS];
+		bool is_null;
+		CatalogKey key = catalog_key_from_bytea(
+			DatumGetByteaPP(slot_getattr(reading.slot, 1, &is_null)));
 
-		if (last != NULL && thrift_value_or(args->distinct, true) &&
-			compare_gathered(last, cell) == 0)
+		CHECK_FOR_INTERRUPTS();
+		if (call->count > 0 && thrift_value_or(args->distinct, true) &&
+			catalog_key_compare((CatalogKey){last->data, last->len}, key) == 0)
 			continue;
-		last = cell;
-		catalog_key_decode(&reading.projection, catalog_key_from_bytea(lfirst(cell)),
-						   values);
-		for (int j = 0; j < args->keys.count; j++)
-			values[j] = values[j] ? values[j] : CATALOG_DEFAULT_PARTITION;
-		catalog_hms_reply_item(call, &(ValuesRow){{values, args->keys.count}});
+		resetStringInfo(last);
+		appendBinaryStringInfo(last, key.data, key.length);
+		reply_values(&reading, key);
 	}
+	tuplesort_end(reading.sort);
 }
 
 /* An empty name has no parts. */

@@ -14,6 +14,7 @@
 #include "lake/managed.h"
 #include "lake/root.h"
 #include "model/access.h"
+#include "model/engine.h"
 #include "model/file_work.h"
 #include "model/storage.h"
 #include "storage/local_directory.h"
@@ -52,8 +53,7 @@ catalog_require_purgeable(CatalogTable *table)
 	char *location = catalog_table_own_descriptor(table)->location;
 
 	if (location == NULL || table->metadata_location != NULL ||
-		(table->type != CATALOG_MANAGED_TABLE &&
-		 table->type != CATALOG_MATERIALIZED_VIEW))
+		!catalog_table_owns_files(table))
 		return;
 	catalog_require_manageable(table->object.full_name, location);
 	if (catalog_table_is_imported(table->object.id))

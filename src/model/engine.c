@@ -91,6 +91,26 @@ catalog_view_forget_engine(CatalogTableDefinition *definition)
 	definition->engine_fields = NULL;
 }
 
+/*
+ * Are a table's files the catalog's to delete?  A materialized view has no type that
+ * says otherwise, so Hive marks an external one by a property.
+ */
+bool
+catalog_owns_files(CatalogTableType type, Jsonb *properties)
+{
+	char *external = catalog_json_get_text(properties, CATALOG_EXTERNAL_PROPERTY);
+
+	if (type != CATALOG_MATERIALIZED_VIEW)
+		return type == CATALOG_MANAGED_TABLE;
+	return external == NULL || !catalog_same_name(external, "true");
+}
+
+bool
+catalog_table_owns_files(CatalogTable *table)
+{
+	return catalog_owns_files(table->type, catalog_table_properties(table));
+}
+
 /* Do these changes to properties do no more than any writer of data does? */
 bool
 catalog_are_statistics(Jsonb *changes)

@@ -18,6 +18,7 @@
 #include "base/settings.h"
 #include "model/access.h"
 #include "model/change.h"
+#include "model/engine.h"
 #include "model/file_work.h"
 #include "model/listener.h"
 #include "model/partition_scan.h"
@@ -246,8 +247,7 @@ catalog_work_purge_table(CatalogTable *table)
 						.related_location = table->metadata_location,
 						.object_created_at = table->created_at};
 
-	if (!is_iceberg && table->type != CATALOG_MANAGED_TABLE &&
-		table->type != CATALOG_MATERIALIZED_VIEW)
+	if (!is_iceberg && !catalog_table_owns_files(table))
 		return;
 	if (add_intent(&request, work) != 0 && table->keys != NIL)
 		catalog_scan_visit(catalog_scan_begin(table, NULL, NULL), add_if_outside,

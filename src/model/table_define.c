@@ -13,6 +13,7 @@
 #include "model/access.h"
 #include "model/change.h"
 #include "model/constraint.h"
+#include "model/engine.h"
 #include "model/file_work.h"
 #include "model/history.h"
 #include "model/partition.h"
@@ -256,6 +257,11 @@ catalog_table_check_properties(const CatalogTable *table, Jsonb *before, Jsonb *
 	if (retention != NULL &&
 		!catalog_same_text(retention,
 						   catalog_json_get_text(before, CATALOG_RETENTION_PROPERTY)))
+		catalog_require(&table->object, CATALOG_DROP);
+
+	/* This is how an external materialized view becomes managed. */
+	if (catalog_owns_files(table->type, after) &&
+		!catalog_owns_files(table->type, before))
 		catalog_require(&table->object, CATALOG_DROP);
 }
 

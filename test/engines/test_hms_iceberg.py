@@ -2,10 +2,12 @@
 
 import copy
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from gateway import wait_for_lock
 from hive_metastore import ttypes as hive
-from metastore import over_sql
+from metastore import over_socket, over_sql
 from metastore_calls import fields, partition, table
 
 CONFLICT = (
@@ -130,6 +132,45 @@ def test_a_hive_table_can_be_migrated(client, query):
     assert client.get_table("e", "t").parameters.items() >= given.parameters.items()
     query("SELECT catalog.commit_table('e.t', %s, %s)", at(1), at(2))
     assert query("SELECT metadata_location FROM catalog.iceberg_tables") == [(at(2),)]
+
+
+def test_of_two_migrations_only_one_succeeds(client, db, gateway, query):
+    client.create_table(table(keys="", external_at="hdfs://nn/t"))
+    first, second = (client.get_table("e", "t") for _ in range(2))
+    first.parameters |= {"table_type": "ICEBERG", "metadata_location": at(1)}
+    second.parameters |= {"table_type": "ICEBERG", "metadata_location": at("other")}
+
+    def fresh(*arguments):
+        query("SELECT pg_stat_clear_snapshot()")
+        return query(*arguments)
+
+    with over_socket(gateway) as other, ThreadPoolExecutor() as pool:
+        with db.transaction():
+            client.alter_table("e", "t", first)
+            late = pool.submit(other.alter_table, "e", "t", second)
+            wait_for_lock(fresh)
+        with pytest.raises(hive.MetaException, match=CONFLICT):
+            late.result()
+    assert query("SELECT metadata_location FROM catalog.tables") == [(at(1),)]
+
+
+def test_a_commit_can_depend_on_another_parameter(client, first):
+    second = next_after(first, 2)
+    second.parameters["comment"] = "new"
+
+    def commit(comment):
+        condition = {"expected_parameter_key": "comment"}
+        context = hive.EnvironmentContext(
+            condition | {"expected_parameter_value": comment}
+        )
+        client.alter_table_with_environment_context("e", "t", second, context)
+
+    first.parameters["comment"] = "old"
+    client.alter_table("e", "t", first)
+    with pytest.raises(hive.MetaException, match="for key 'comment' is 'old'"):
+        commit("older")
+    commit("old")
+    assert client.get_table("e", "t") == second
 
 
 def test_views(client, query):

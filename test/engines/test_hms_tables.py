@@ -405,6 +405,29 @@ def test_a_view_made_in_sql_serves_both_engines(client, query):
         client.alter_table("e", "w", external("w", keys=""))
 
 
+@pytest.mark.parametrize("dropped_by", ["table", "database"])
+def test_an_external_materialized_view_keeps_its_files(
+    metastore, engine_warehouse, db, query, role, dropped_by
+):
+    metastore.create_database(hive.Database("e"))
+    for name, parameters in ("own", {}), ("lent", {"EXTERNAL": "TRUE"}):
+        given = view(name, "SELECT 1", "SELECT 1", **parameters)
+        given.tableType = "MATERIALIZED_VIEW"
+        metastore.create_table(given)
+        (engine_warehouse / "e.db" / name / "f").touch()
+
+    query("SELECT catalog.grant_privilege('alter', 'table', 'e.lent', %s)", role)
+    given.parameters = {}
+    with pytest.raises(hive.MetaException, match="permission denied"):
+        over_sql(db, role).alter_table("e", "lent", given)
+
+    if dropped_by == "table":
+        for name in "own", "lent":
+            metastore.drop_table("e", name, True)
+    metastore.drop_database("e", True, True)
+    assert list(engine_warehouse.rglob("f")) == [engine_warehouse / "e.db/lent/f"]
+
+
 def test_materialized_views(metastore, query):
     client = metastore
     client.create_database(hive.Database("e"))

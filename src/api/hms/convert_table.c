@@ -19,7 +19,7 @@
 #include "types/file_format.h"
 #include "types/properties.h"
 
-#define EXTERNAL "EXTERNAL"
+#define EXTERNAL CATALOG_EXTERNAL_PROPERTY
 #define TABLE_FORMAT "table_type"
 #define PREVIOUS_METADATA_LOCATION "previous_metadata_location"
 #define ICEBERG_VIEW "ICEBERG-VIEW"

@@ -108,7 +108,7 @@ create_table(HmsCall *call, void *arguments)
 	catalog_hms_store_table(database, given, definition);
 	catalog_hms_add_constraints(&args->constraints, &name);
 
-	if (has_directory && definition->type != CATALOG_EXTERNAL_TABLE)
+	if (has_directory && catalog_owns_files(definition->type, definition->properties))
 		catalog_require_manageable(catalog_name_to_string(name), definition->location);
 	if (has_directory)
 		catalog_make_directories(list_make1(definition->location));
@@ -121,8 +121,7 @@ drop_table(HmsCall *call, void *arguments)
 	Arguments *args = arguments;
 	CatalogTable *table = catalog_table_open(
 		catalog_hms_name(args->name, CATALOG_DEPTH_OBJECT), CATALOG_DROP_TABLE, false);
-	bool purge = args->delete_data && (table->type == CATALOG_MANAGED_TABLE ||
-									   table->type == CATALOG_MATERIALIZED_VIEW);
+	bool purge = args->delete_data && catalog_table_owns_files(table);
 
 	if (purge)
 		catalog_require_purgeable(table);
@@ -308,13 +307,24 @@ apply(HmsCall *call, const Arguments *args, CatalogTable *table,
 	char *pointer = change->after->metadata_location;
 
 	if (action == CATALOG_COMMIT_TABLE)
+	{
+		/* One that is sent again has met its condition, and must not hear otherwise. */
+		if (catalog_same_text(expected_pointer(args, change), table->metadata_location))
+			check_expectation(call, args, table);
 		commit(call, args, table, change);
+	}
 	else if (action == CATALOG_SET_STATISTICS)
 		catalog_set_engine_statistics(
 			table, catalog_properties_difference(change->before->properties,
 												 change->after->properties));
 	else
 	{
+		/* Another client has converted it, while this one waited for the lock. */
+		if (change->before->metadata_location == NULL &&
+			table->metadata_location != NULL &&
+			!catalog_same_text(table->metadata_location, pointer))
+			report_modified(call, HMS_METADATA_LOCATION, table->metadata_location,
+							NULL);
 		check_expectation(call, args, table);
 		(void) catalog_table_redefine(table,
 									  catalog_hms_changed_definition(table, change));

@@ -15,6 +15,7 @@
 #include "model/access.h"
 #include "model/change.h"
 #include "model/definition.h"
+#include "model/engine.h"
 #include "model/file_work.h"
 #include "model/grant.h"
 #include "model/listener.h"
@@ -241,8 +242,7 @@ purge_if_managed(CatalogObject *child, const CatalogObject *database)
 	CatalogTable *table = (CatalogTable *) child;
 
 	if (child->kind == CATALOG_KIND_TABLE && !table->is_dropped &&
-		(table->type == CATALOG_MANAGED_TABLE ||
-		 table->type == CATALOG_MATERIALIZED_VIEW))
+		catalog_table_owns_files(table))
 		catalog_table_drop(table, true, database->id);
 }
 

@@ -126,19 +126,22 @@ def test_paging(rest):
     assert rest.get("namespaces?pageToken=&pageSize=0").status == 400
 
 
-def test_another_separator(db, dbname):
+@pytest.mark.parametrize(
+    ("separator", "told", "within_a_level"), [(":", "%3A", 400), (".", ".", 200)]
+)
+def test_another_separator(db, dbname, separator, told, within_a_level):
     setting = "catalog.rest_namespace_separator"
     with pytest.raises(psycopg.errors.InvalidParameterValue):
         db.execute(f"LOAD 'catalog'; SET {setting} = '/'")
-    db.execute(f"ALTER DATABASE {dbname} SET {setting} = ':'")
+    db.execute(f"ALTER DATABASE {dbname} SET {setting} = '{separator}'")
 
     with Gateway(f"dbname={dbname}", "--rest", 0, "--anonymous", db.info.user) as gw:
         client = RestCatalog("rest", uri=gw.rest_uri)
-        assert client.properties["namespace-separator"] == "%3A"
+        assert client.properties["namespace-separator"] == told
         client.create_namespace(("a", "b", "c"))
         assert client.list_namespaces(("a", "b")) == [("a", "b", "c")]
 
         rest = Rest(gw)
-        for path in "namespaces/a:b:c", namespace_path("a", "b", "c"):
+        for path in namespace_path(separator.join("abc")), namespace_path(*"abc"):
             assert rest.get(path).ok()["namespace"] == ["a", "b", "c"]
-        assert rest.create_namespace("x:y").status == 400
+        assert rest.create_namespace(f"x{separator}y").status == within_a_level

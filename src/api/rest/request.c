@@ -174,6 +174,15 @@ level_length(const char *text)
 	return strcspn(text, separators);
 }
 
+/* Split at a dot, a level still names the same database. */
+static bool
+survives_splitting(const char *level)
+{
+	if (*catalog_rest_separator == '.')
+		return strstr(level, LEVEL_SEPARATOR) == NULL;
+	return level[level_length(level)] == '\0';
+}
+
 /* A namespace, as a path or a query gives it. */
 List *
 catalog_rest_split_levels(const char *text)
@@ -201,7 +210,7 @@ catalog_rest_name(const RestCall *call, List *levels, char *object)
 	foreach(cell, levels)
 	{
 		catalog_name_check_part(lfirst(cell));
-		if (level_length(lfirst(cell)) < strlen(lfirst(cell)))
+		if (!survives_splitting(lfirst(cell)))
 			refuse("a level of a namespace cannot hold the separator of levels");
 	}
 	catalog_name_check_part(name.name.database);

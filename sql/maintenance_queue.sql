@@ -16,6 +16,7 @@ SELECT request_maintenance('d.t', 'Major_Compaction', 'K=1', '{"target": 128}') 
 SELECT request_maintenance('d.t', 'major_compaction', 'k=1') = :compact AS same;
 
 -- Workers get the oldest job of the tasks that they can do, and never the same one.
+SELECT count(*) FROM claim_maintenance('w0', '{}');
 SELECT attempt, full_name, partition_name, task, properties FROM claim_maintenance('w1');
 SELECT full_name, task FROM claim_maintenance('w2', '{MAJOR_COMPACTION}');
 SELECT count(*) FROM claim_maintenance('w3', '{major_compaction}');

@@ -44,11 +44,15 @@ Datum
 catalog_sql_claim_maintenance(PG_FUNCTION_ARGS)
 {
 	char *worker = catalog_required_text(fcinfo, 0);
-	CatalogJob *job = catalog_job_claim(worker, catalog_optional_texts(fcinfo, 1),
-										period_argument(fcinfo));
+	List *tasks = catalog_optional_texts(fcinfo, 1);
+	Interval *period = period_argument(fcinfo);
+	CatalogJob *job = NULL;
 	CatalogArg partition = catalog_arg_null(InvalidOid);
 	const CatalogObject *table;
 
+	/* An empty list is no task, whereas none at all is any. */
+	if (tasks != NIL || PG_ARGISNULL(1))
+		job = catalog_job_claim(worker, tasks, period);
 	InitMaterializedSRF(fcinfo, 0);
 	if (job == NULL)
 		return (Datum) 0;

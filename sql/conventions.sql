@@ -71,6 +71,8 @@ SELECT grant_privilege('select', 'table', 't', 'regress_grantee'),
 	   create_listener('l', 'catalog.notify_listener', 'before', '{undrop_table}'),
 	   create_token('regress_grantee'), publish_events() \gset
 SELECT alter_table('t', comment => 'an event to publish') \gset
+SELECT apply_export(array_agg(r || '{"name": "replica", "source": "elsewhere"}'))
+FROM export_database('spare_db') r \gset
 
 CREATE TEMP TABLE calls (name name, required text[], more text);
 INSERT INTO calls VALUES
@@ -184,6 +186,7 @@ INSERT INTO calls VALUES
 	('release_lock', '{1}', NULL),
 	('finish_import', '{}', NULL),
 	('apply_export', ARRAY[(SELECT array_agg(r || '{"name": "copy"}')::text FROM export_database('spare_db') r)], NULL),
+	('finish_replication', '{replica}', NULL),
 	('run_maintenance', '{}', NULL);
 
 -- finish_file_work() acts only on what has committed; test/t/file_work.pl covers it.

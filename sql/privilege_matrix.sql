@@ -289,6 +289,7 @@ INSERT INTO entries VALUES
 	('export_changes', $$'d', 0$$, 'select database d'),
 	('apply_export', $$matrix.export('new')$$, 'administrator'),
 	('apply_export_from', $$matrix.export_cursor()$$, 'administrator'),
+	('finish_replication', $$'replica'$$, 'administrator'),
 	('replication_status', NULL, 'select database replica'),
 	('finish_import', NULL, 'administrator'),
 	('import_log', NULL, 'administrator'),

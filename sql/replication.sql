@@ -145,6 +145,15 @@ SELECT drop_table('d.t'), pg_temp.refusal(pg_temp.export('late'));
 SELECT create_table('d.t', 'mine int'), apply_export(:'snapshot', '{"s3://lake": "/again"}');
 SELECT full_name, location FROM tables UNION ALL SELECT full_name, class_name FROM functions ORDER BY 1;
 
+-- Maintenance leaves a replica's partitions to the source, until the replica takes over.
+SELECT alter_table('d.t', properties => '{"partition.retention.period": "1ms"}') \gset
+CALL run_maintenance();
+SELECT count_partitions('d.t');
+SELECT finish_replication('d'), finish_replication('d') AS again;
+CALL run_maintenance();
+SELECT count_partitions('d.t');
+SELECT pg_temp.refusal(:'snapshot'), pg_temp.refusal(pg_temp.export('late'));
+
 SELECT * FROM check_integrity();
 DISCARD TEMP;
 DROP FUNCTION public.veto;

@@ -12,7 +12,6 @@
 #include "postgres.h"
 
 #include "miscadmin.h"
-#include "utils/acl.h"
 
 #include "base/json.h"
 #include "base/text.h"
@@ -21,6 +20,7 @@
 #include "model/grant.h"
 #include "model/namespace.h"
 #include "model/storage.h"
+#include "model/upkeep.h"
 #include "types/role.h"
 
 /* A row of catalog_internal.grants. */
@@ -366,29 +366,6 @@ catalog_holds(CatalogGrant grant)
 		   (catalog_privileges(role, object) & grant.privileges) == grant.privileges;
 }
 
-/* Maintenance reaches a table's files as its owner, who has not been asked. */
-static void
-require_no_storage_gain(const CatalogObject *table, Oid new_owner)
-{
-	Oid giver = catalog_acting_role();
-	ListCell *cell;
-
-	if (catalog_is_administrator(giver) || catalog_can_set_role(giver, new_owner))
-		return;
-	foreach(cell, catalog_storages())
-	{
-		const CatalogObject *root = lfirst(cell);
-
-		if (catalog_privileges(new_owner, root) & ~catalog_privileges(giver, root) &
-			(CATALOG_SELECT | CATALOG_UPDATE))
-			ereport(ERROR,
-					(errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
-					 errmsg("permission denied to give table \"%s\" to role \"%s\"",
-							table->full_name, catalog_role_name(new_owner)),
-					 errdetail("That role has privileges on storage that you lack.")));
-	}
-}
-
 /* What the old owner granted stays. */
 bool
 catalog_set_owner(CatalogKind kind, CatalogName name, const char *role_name)
@@ -405,7 +382,7 @@ catalog_set_owner(CatalogKind kind, CatalogName name, const char *role_name)
 	if (role == object->owner)
 		return false;
 	if (kind == CATALOG_KIND_TABLE)
-		require_no_storage_gain(object, role);
+		catalog_upkeep_check_owner((CatalogTable *) object, role);
 
 	catalog_json_put_text(payload, "object_type", catalog_kind_noun(kind));
 	catalog_json_put_text(payload, "name", object->full_name);

@@ -185,6 +185,10 @@ open_replica(CatalogReplica *replica)
 		" WHERE database_id = $1 FOR UPDATE",
 		catalog_arg_id(replica->database->object.id),
 		catalog_arg_int8(catalog_export_int(replica->header, "events")));
+
+	/* Its replication was finished while we waited. */
+	if (row == NULL)
+		return false;
 	position = catalog_next_int8(row);
 	ahead = catalog_next_int8(row);
 	location_map = catalog_next_varlena(row);
@@ -388,6 +392,23 @@ catalog_replica_end(CatalogReplica *replica)
 		catalog_arg_jsonb(replica->location_map));
 	MemoryContextDelete(replica->scratch);
 	return replica->position;
+}
+
+/* Makes a replica an ordinary database.  Returns false if it was one already. */
+bool
+catalog_replica_finish(CatalogName name)
+{
+	int64 id;
+
+	catalog_prepare_to_run("finish_replication");
+	catalog_require_administrator("finish_replication");
+	id = catalog_open(CATALOG_KIND_DATABASE, name, CATALOG_ALTER_DATABASE, false)->id;
+	if (catalog_query(CATALOG_SEE_LATEST,
+					  "SELECT FROM catalog_internal.replicas WHERE database_id = $1",
+					  catalog_arg_id(id)) == NIL)
+		return false;
+	catalog_replica_forget(id);
+	return true;
 }
 
 /* For a database that is dropped, and may be a replica. */

@@ -19,6 +19,7 @@ typedef struct CatalogReplica CatalogReplica;
 extern CatalogReplica *catalog_replica_begin(Jsonb *location_map);
 extern void catalog_replica_apply(CatalogReplica *replica, Datum datum);
 extern int64 catalog_replica_end(CatalogReplica *replica);
+extern bool catalog_replica_finish(CatalogName name);
 extern void catalog_replica_forget(int64 database_id);
 
 #endif /* CATALOG_REPLICA_H */

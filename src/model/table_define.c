@@ -383,6 +383,7 @@ catalog_table_redefine(CatalogTable *table, const CatalogTableDefinition *defini
 		return false;
 	check_limits(&table->object, definition);
 	catalog_table_check_properties(table, old->properties, definition->properties);
+	catalog_upkeep_check_change(table, old, definition);
 
 	/* Once it is managed, its files can be deleted. */
 	if (definition->type == CATALOG_MANAGED_TABLE && old->type != CATALOG_MANAGED_TABLE)

@@ -9,15 +9,19 @@
 #include "postgres.h"
 
 #include "common/int.h"
+#include "utils/acl.h"
 #include "utils/memutils.h"
 
 #include "base/arrays.h"
 #include "base/settings.h"
 #include "base/text.h"
+#include "model/access.h"
 #include "model/lock.h"
 #include "model/partition_scan.h"
+#include "model/storage.h"
 #include "model/upkeep.h"
 #include "types/location.h"
+#include "types/role.h"
 
 /* Hive's.  A unit is known by how it starts, or is the short form alone. */
 static const struct
@@ -31,7 +35,10 @@ static const struct
 	{"d", "day", USECS_PER_DAY},	{"ms", "msec", 1000},
 };
 
-/* Their ids, as the first column of rows. */
+/*
+ * Their ids, as the first column of rows.  Imported tables and replicas are looked
+ * after where they come from, and may share their files with the originals.
+ */
 List *
 catalog_tables_to_keep_up(void)
 {
@@ -40,18 +47,95 @@ catalog_tables_to_keep_up(void)
 		"SELECT id FROM catalog_internal.tables"
 		" WHERE name_key IS NOT NULL AND key_names <> '{}' AND metadata_location IS NULL"
 		"  AND table_type IN ('managed', 'external') AND NOT is_imported"
+		"  AND database_id NOT IN (SELECT database_id FROM catalog_internal.replicas)"
 		"  AND (lower(properties ->> $1) = 'true' OR properties ? $2) ORDER BY id",
 		catalog_arg_text(CATALOG_DISCOVER_PROPERTY),
 		catalog_arg_text(CATALOG_RETENTION_PROPERTY));
 }
 
+static bool
+asks_for_discovery(Jsonb *properties)
+{
+	char *value = catalog_json_get_text(properties, CATALOG_DISCOVER_PROPERTY);
+
+	return value != NULL && catalog_same_name(value, "true");
+}
+
 bool
 catalog_table_discovers(CatalogTable *table)
 {
-	char *value = catalog_json_get_text(catalog_table_properties(table),
-										CATALOG_DISCOVER_PROPERTY);
+	return asks_for_discovery(catalog_table_properties(table));
+}
 
-	return value != NULL && catalog_same_name(value, "true");
+/* The privileges on storage that maintenance would use for such a table. */
+static int
+storage_use(const CatalogTableDefinition *definition)
+{
+	int use = 0;
+
+	if (definition->keys == NIL || definition->location == NULL)
+		return 0;
+	if (asks_for_discovery(definition->properties))
+		use |= CATALOG_SELECT;
+	if (definition->type == CATALOG_MANAGED_TABLE &&
+		catalog_json_get_text(definition->properties, CATALOG_RETENTION_PROPERTY))
+		use |= CATALOG_UPDATE;
+	return use;
+}
+
+/*
+ * Maintenance reaches a table's files as its owner, who has not been asked.  So nobody
+ * else may send it where they could not go themselves.
+ */
+static void
+require_no_loan(const CatalogObject *table, Oid owner, const char *location, int use)
+{
+	Oid actor = catalog_acting_role();
+	ListCell *cell;
+
+	if (use == 0 || catalog_is_administrator(actor) ||
+		catalog_role_name(owner) == NULL || catalog_can_set_role(actor, owner))
+		return;
+	foreach(cell, catalog_storages())
+	{
+		const CatalogStorage *root = lfirst(cell);
+		int loan = use & catalog_privileges(owner, &root->object) &
+				   ~catalog_privileges(actor, &root->object);
+
+		if (loan != 0 && (catalog_location_within(location, root->location) ||
+						  catalog_location_within(root->location, location)))
+			ereport(
+				ERROR,
+				(errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+				 errmsg(
+					 "permission denied to have table \"%s\" maintained as role \"%s\"",
+					 table->full_name, catalog_role_name(owner)),
+				 errdetail("This needs the privilege \"%s\" on the storage at \"%s\".",
+						   catalog_privilege_name(
+							   loan & CATALOG_SELECT ? CATALOG_SELECT : CATALOG_UPDATE),
+						   location)));
+	}
+}
+
+void
+catalog_upkeep_check_change(const CatalogTable *table,
+							const CatalogTableDefinition *old,
+							const CatalogTableDefinition *definition)
+{
+	int use = storage_use(definition);
+
+	if (catalog_same_text(old->location, definition->location))
+		use &= ~storage_use(old);
+	require_no_loan(&table->object, table->object.owner, definition->location, use);
+}
+
+void
+catalog_upkeep_check_owner(CatalogTable *table, Oid new_owner)
+{
+	CatalogTableDefinition *definition = catalog_table_definition(table);
+
+	require_no_loan(&table->object, new_owner, definition->location,
+					storage_use(definition));
 }
 
 /* In microseconds.  As in Hive, a period that is not above 0 means for ever. */
@@ -95,7 +179,7 @@ names_of(CatalogTable *table, List *partitions)
 
 /*
  * Whoever may add a partition may point it anywhere, and this runs with the owner's
- * rights.  So only files within the table's own directory are ever deleted.
+ * rights.  So only what lies strictly beneath the table's directory is ever deleted.
  */
 static bool
 may_purge(CatalogTable *table, CatalogPartition *partition)
@@ -104,7 +188,8 @@ may_purge(CatalogTable *table, CatalogPartition *partition)
 	char *location = catalog_partition_location(table, partition);
 
 	return table->type == CATALOG_MANAGED_TABLE && top != NULL && location != NULL &&
-		   catalog_location_within(location, top);
+		   catalog_location_within(location, top) &&
+		   !catalog_location_within(top, location);
 }
 
 static int64
@@ -172,25 +257,48 @@ catalog_expire_partitions(int64 table_id)
 	return count;
 }
 
+/*
+ * Forgets the expired partitions that a discovery has not found.  One that another
+ * round has expired since this statement began may have been live in our scan, and so
+ * was not looked for.
+ */
+static void
+forget_expired(CatalogTable *table, CatalogArg found)
+{
+	CatalogArg id = catalog_arg_id(table->object.id);
+	ArrayType *gone = catalog_next_varlena(catalog_first_row(catalog_query_bulk(
+		CATALOG_SEE_STATEMENT,
+		"SELECT array_agg(name) FROM (SELECT partition_name AS name"
+		"  FROM catalog_internal.expired_partitions WHERE table_id = $1"
+		"  EXCEPT SELECT unnest($2)) g",
+		id, found)));
+
+	if (gone != NULL)
+		catalog_query_bulk(CATALOG_SEE_CURRENT,
+						   "DELETE FROM catalog_internal.expired_partitions"
+						   " WHERE table_id = $1 AND partition_name = ANY ($2)",
+						   id, catalog_arg_texts(gone));
+}
+
 /* Of all the new partitions that a discovery has found, those that it may add. */
 List *
 catalog_partitions_unexpired(CatalogTable *table, List *found)
 {
+	bool retains = retention_of(table) > 0;
+	CatalogArg names = names_of(table, retains ? found : NIL);
 	List *fresh = NIL;
 	ListCell *cell;
 
-	foreach(
-		cell,
-		catalog_query_bulk(
-			CATALOG_SEE_CURRENT,
-			"WITH found AS (SELECT * FROM unnest($2) WITH ORDINALITY f (name, position)),"
-			" gone AS (DELETE FROM catalog_internal.expired_partitions e WHERE table_id = $1"
-			"  AND ($3 OR NOT EXISTS (SELECT FROM found WHERE name = e.partition_name)))"
-			" SELECT position FROM found WHERE $3 OR NOT EXISTS ("
-			"  SELECT FROM catalog_internal.expired_partitions"
-			"  WHERE table_id = $1 AND partition_name = name) ORDER BY 1",
-			catalog_arg_id(table->object.id), names_of(table, found),
-			catalog_arg_bool(retention_of(table) <= 0)))
+	forget_expired(table, names);
+	if (!retains)
+		return found;
+	foreach(cell,
+			catalog_query_bulk(
+				CATALOG_SEE_CURRENT,
+				"SELECT position FROM unnest($2) WITH ORDINALITY f (name, position)"
+				" WHERE NOT EXISTS (SELECT FROM catalog_internal.expired_partitions"
+				"  WHERE table_id = $1 AND partition_name = name) ORDER BY 1",
+				catalog_arg_id(table->object.id), names))
 		fresh =
 			lappend(fresh, list_nth(found, (int) catalog_next_int8(lfirst(cell)) - 1));
 	return fresh;

@@ -24,6 +24,10 @@ typedef struct CatalogUpkeep
 
 extern List *catalog_tables_to_keep_up(void);
 extern bool catalog_table_discovers(CatalogTable *table);
+extern void catalog_upkeep_check_change(const CatalogTable *table,
+										const CatalogTableDefinition *old,
+										const CatalogTableDefinition *definition);
+extern void catalog_upkeep_check_owner(CatalogTable *table, Oid new_owner);
 extern int64 catalog_expire_partitions(int64 table_id);
 extern List *catalog_partitions_unexpired(CatalogTable *table, List *found);
 extern void catalog_upkeep_log(const CatalogUpkeep *upkeep);

@@ -5,7 +5,7 @@ use warnings FATAL => 'all';
 use FindBin;
 use lib "$FindBin::RealBin/lib";
 
-use CatalogTest qw(start_catalog is_sound sqlstate make_tree);
+use CatalogTest qw(start_catalog is_sound sqlstate make_tree start_psql);
 use File::Path qw(remove_tree);
 use PostgreSQL::Test::Utils;
 use Test::More;
@@ -72,6 +72,35 @@ is(sqlstate($node, q{SET ROLE ann; SELECT set_owner('table', 'denied', 'bob')}),
 sql(q{SELECT set_owner('table', 'denied', 'bob')});
 is(maintain(), 'denied discover_partitions +1 -0', 'an administrator may give it');
 
+# Nor by editing a table whose owner has them.  That takes several steps, in any order.
+sql(qq{
+	CREATE ROLE eve;
+	SELECT create_table('lent', 'c int', 'd int', location => '$lake/open/lent'),
+		grant_privilege('all', 'table', 'lent', 'eve'), grant_privilege('all', 'storage', 'open', 'eve')});
+my %edit = (
+	move => "location => '$lake/secret/t'",
+	enclose => "location => '$lake'",
+	manage => 'external => false',
+	discover => q{properties => '{"discover.partitions": "true"}'},
+	expire => q{properties => '{"partition.retention.period": "1s"}'});
+for my $case (
+	[ '', qw(discover expire manage) ],
+	[ '', qw(move expire) ],
+	[ '42501', qw(move discover) ],
+	[ '42501', qw(discover move) ],
+	[ '42501', qw(move expire manage) ],
+	[ '42501', qw(move manage expire) ],
+	[ '42501', qw(manage expire move) ],
+	[ '42501', qw(manage expire enclose) ])
+{
+	my ($state, @steps) = @$case;
+	my $script = join '', map { "SELECT alter_table('lent', $edit{$_});" } @steps;
+
+	is(sqlstate($node, "SET ROLE eve; BEGIN; $script ROLLBACK"), $state, "another role's edits: @steps");
+}
+is(sqlstate($node, q{SET ROLE ann; SELECT set_owner('table', 'plain', session_user::text)}),
+	'', 'a table that is not maintained can be given to anybody');
+
 remove_tree("$lake/open/ext/d=2");
 is(maintain(), 'ext discover_partitions +0 -1', 'a partition goes with its directory');
 is(maintain(), '', 'a round with nothing to do logs nothing');
@@ -99,6 +128,28 @@ is(partitions('ext'), 'd=3', 'discovery does not bring an expired partition back
 set_property('ext', 'partition.retention.period', 'NULL');
 maintain();
 is(partitions('ext'), 'd=1 d=3', 'until the retention is lifted');
+
+make_tree($lake, 'open/man/f');
+sql(qq{SELECT add_partition('man', 'd=8', '$lake/open/man')});
+is(maintain(), 'man expire_partitions +0 -1', "a partition at its table's location expires");
+ok(-e "$lake/open/man/f", 'without taking that along');
+
+# One round expires partitions that are still live in the scan of another.
+set_property($_, 'discover.partitions', 'NULL') for qw(denied man);
+set_property('ext', 'partition.retention.period', q{'1d'});
+my $quick = $node->background_psql('postgres');
+$quick->query_safe('BEGIN; LOCK catalog_internal.expired_partitions');
+my $slow = start_psql($node, 'slow', 'CALL run_maintenance()');
+$node->poll_query_until('postgres', 'SELECT count(*) > 0 FROM pg_locks WHERE NOT granted');
+$quick->query_safe(q{
+	SELECT alter_table('ext', properties => '{"partition.retention.period": "1ms"}');
+	CALL run_maintenance();
+	SELECT alter_table('ext', properties => '{"partition.retention.period": "1d"}');
+	COMMIT});
+$quick->quit;
+$slow->();
+maintain();
+is(partitions('ext'), '', 'rounds that overlap bring no expired partition back');
 
 $node->append_conf('postgresql.conf', <<'EOF');
 shared_preload_libraries = catalog

@@ -13,6 +13,7 @@ PG_FUNCTION_INFO_V1(catalog_sql_export_database);
 PG_FUNCTION_INFO_V1(catalog_sql_export_changes);
 PG_FUNCTION_INFO_V1(catalog_sql_apply_export);
 PG_FUNCTION_INFO_V1(catalog_sql_apply_export_from);
+PG_FUNCTION_INFO_V1(catalog_sql_finish_replication);
 
 static void
 return_row(Jsonb *row, void *fcinfo)
@@ -102,4 +103,11 @@ catalog_sql_apply_export_from(PG_FUNCTION_ARGS)
 	}
 	SPI_finish();
 	PG_RETURN_INT64(catalog_replica_end(replica));
+}
+
+Datum
+catalog_sql_finish_replication(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_BOOL(catalog_replica_finish(
+		catalog_required_name(fcinfo, 0, CATALOG_DEPTH_DATABASE)));
 }

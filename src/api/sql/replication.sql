@@ -20,6 +20,11 @@ RETURNS bigint
 AS 'MODULE_PATHNAME', 'catalog_sql_apply_export_from' LANGUAGE c;
 COMMENT ON FUNCTION catalog.apply_export_from IS 'apply_export for an export of any size, read from a cursor';
 
+CREATE FUNCTION catalog.finish_replication(name text)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_finish_replication' LANGUAGE c;
+COMMENT ON FUNCTION catalog.finish_replication IS 'make a replica an ordinary database, which maintenance looks after and no export applies to';
+
 CREATE VIEW catalog.replication_status WITH (security_barrier) AS
 SELECT d.catalog_name, d.database_name, d.full_name, r.source, r.position,
        r.exported_at, r.applied_at, r.location_map

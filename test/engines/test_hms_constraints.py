@@ -84,7 +84,8 @@ def test_keys_without_names(client, query):
     unique = [on_child(hive.SQLUniqueConstraint, *part, None) for part in parts]
     client.add_unique_constraint(hive.AddUniqueConstraintRequest(unique))
     assert query(
-        "SELECT constraint_name, columns FROM catalog.constraints WHERE table_name = 'child'"
+        "SELECT constraint_name, columns FROM catalog.constraints"
+        " WHERE table_name = 'child'"
     ) == [("uk_1", ["x", "y"]), ("uk_2", ["k"])]
 
 

@@ -31,7 +31,8 @@ def test_life_of_a_function(client, db, query):
     assert len(client.get_all_functions().functions) == 3
     assert over_sql(db, "pg_monitor").get_all_functions().functions == []
     assert query(
-        "SELECT class_name, resources -> 1 FROM catalog.functions WHERE function_name = 'Twice'"
+        "SELECT class_name, resources -> 1 FROM catalog.functions"
+        " WHERE function_name = 'Twice'"
     ) == [("sqlFunction.", {"type": "jar", "uri": "s3://lake/udf.jar"})]
 
     moved = hive.Function("moved", "e", "a.B", "ann", 2, 99, 1, [], "hive")

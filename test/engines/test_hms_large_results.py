@@ -6,7 +6,8 @@ import pytest
 from hive_metastore import ttypes as hive
 from metastore import over_sql
 
-ADD = """SELECT catalog.add_partitions('d.t', array_agg(format('a=%%s/b=%%s', n %% 7, n)))
+ADD = """SELECT catalog.add_partitions('d.t',
+             array_agg(format('a=%%s/b=%%s', n %% 7, n)))
          FROM generate_series(%s::int, %s::int) n"""
 
 

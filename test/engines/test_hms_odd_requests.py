@@ -12,7 +12,7 @@ import re
 import types
 
 import pytest
-from hive_metastore import ThriftHiveMetastore as service
+from hive_metastore import ThriftHiveMetastore
 from hive_metastore import ttypes as hive
 from metastore import SqlTransport, over_sql
 from metastore_calls import fields
@@ -31,7 +31,8 @@ OPEN_TO_ALL = "^(txns|lock)"
 FIXTURE = """
 SELECT catalog.create_database('d'), catalog.create_database('default');
 SELECT catalog.create_database('empty');
-SELECT catalog.create_table('d.t', 'a int, b string, c decimal(5,2)', 'k string, n int');
+SELECT catalog.create_table('d.t', 'a int, b string, c decimal(5,2)',
+                            'k string, n int');
 SELECT catalog.create_table('d.staged', 'a int, b string, c decimal(5,2)',
                             'k string, n int');
 SELECT catalog.create_table('d.x', 'a date, b double', 'k string, n int',
@@ -51,7 +52,8 @@ SELECT catalog.create_procedure('d.o', 'CANARY');
 SELECT catalog.create_type('o', 'int'), catalog.create_connector('o', 'db', 'CANARY');
 SELECT catalog.create_catalog('o');
 SELECT catalog.alter_database('d', comment => 'CANARY');
-SELECT catalog.alter_table(name, comment => 'CANARY') FROM unnest('{d.t,d.x}'::text[]) name;
+SELECT catalog.alter_table(name, comment => 'CANARY')
+FROM unnest('{d.t,d.x}'::text[]) name;
 SELECT catalog.alter_partition('d.t', 'k=1/n=1', properties => '{"a": "CANARY"}');
 SET catalog.warehouse = '';
 SELECT catalog.create_database('homeless');
@@ -171,7 +173,7 @@ INDEX = struct(
 )
 UNBOUND = types.SimpleNamespace(
     **dict.fromkeys(["getName", "getVersion", "getStatus", "aliveSince"], struct("")),
-    create_database_req=service.create_database_args,
+    create_database_req=ThriftHiveMetastore.create_database_args,
     alter_database_req=request(dbName=str, new=hive.Database),
     drop_table_req=request(**FULL, deleteData=bool),
     get_partitions_by_filter_req=request(**FULL, filter=str, limit=int),
@@ -298,7 +300,7 @@ def call(db, role, name, generator, warehouse):
     protocol = TBinaryProtocol(SqlTransport(db, role))
     protocol.writeMessageBegin(name, TMessageType.CALL, 7)
     Improviser(protocol, generator, generator.choice([0, 0.03, 0.2]), warehouse).struct(
-        getattr(UNBOUND, name, None) or getattr(service, f"{name}_args")
+        getattr(UNBOUND, name, None) or getattr(ThriftHiveMetastore, f"{name}_args")
     )
     protocol.trans.flush()
 

@@ -60,7 +60,7 @@ def test_a_plan_comes_back_as_it_was_built(client, query):
         "The shares of the pools at the top add up to 1.33333, not 1."
     ]
     assert found.warnings == ['Trigger "slow" watches no pool.']
-    with pytest.raises(hive.InvalidOperationException, match="add up to 1.33333"):
+    with pytest.raises(hive.InvalidOperationException, match=r"add up to 1\.33333"):
         alter(client, "day", status=ENABLED)
 
     watch(client, drop=False)

@@ -189,7 +189,7 @@ may_purge(CatalogTable *table, CatalogPartition *partition)
 
 	return table->type == CATALOG_MANAGED_TABLE && top != NULL && location != NULL &&
 		   catalog_location_within(location, top) &&
-		   !catalog_location_within(top, location);
+		   !catalog_location_same(location, top);
 }
 
 static int64

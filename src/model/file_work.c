@@ -157,6 +157,32 @@ begin_request(const CatalogObject *object, CatalogWorkKind kind)
 					 .context = CurrentMemoryContext};
 }
 
+/*
+ * An object store's times are whole seconds, so what a client wrote just before it
+ * asked would be spared as possibly newer than the request.  One statement waits
+ * at most once, however many tables it purges.
+ */
+static void
+await_next_second(Request *request)
+{
+	TimestampTz asked = GetCurrentStatementStartTimestamp();
+	TimestampTz next = asked - asked % USECS_PER_SEC + USECS_PER_SEC;
+
+	/* The limit is for a clock that has been set back. */
+	for (int step = 0; step < 200 && request->requested_at <= next; step++)
+	{
+		pg_usleep(USECS_PER_SEC / 100);
+		request->requested_at = GetCurrentTimestamp();
+	}
+}
+
+static bool
+deletes_recent_files(CatalogWorkKind kind)
+{
+	return kind == CATALOG_WORK_DELETE_TABLE || kind == CATALOG_WORK_DELETE_PARTITION ||
+		   kind == CATALOG_WORK_PURGE_ICEBERG || kind == CATALOG_WORK_EMPTY;
+}
+
 /* Returns the intent's id, or 0 if the actor may not touch the location. */
 static int64
 add_intent(Request *request, CatalogWork work)
@@ -171,6 +197,9 @@ add_intent(Request *request, CatalogWork work)
 				MemoryContextStrdup(request->context, work.location);
 		return 0;
 	}
+	if (deletes_recent_files(request->kind) &&
+		!catalog_location_within(work.location, "/"))
+		await_next_second(request);
 	request->any_pending = true;
 	return remember(insert_row(request, &work, NULL));
 }
@@ -318,21 +347,6 @@ require_usable(const char *location)
 }
 
 /*
- * An object store's times are whole seconds, so what was written earlier in this
- * second would be spared as possibly newer than the request.
- */
-static void
-await_next_second(void)
-{
-	TimestampTz now = GetCurrentTimestamp();
-	TimestampTz next = now - now % USECS_PER_SEC + USECS_PER_SEC;
-
-	/* The limit is for a clock that has been set back. */
-	for (int step = 0; step < 200 && GetCurrentTimestamp() <= next; step++)
-		pg_usleep(USECS_PER_SEC / 100);
-}
-
-/*
  * For these partitions of a managed table or, given NIL, for one that has no keys.
  * Files that stayed would still be read as its rows, so any doubt is an error.
  */
@@ -340,7 +354,6 @@ void
 catalog_work_empty(CatalogTable *table, List *partitions)
 {
 	Request request = begin_request(&table->object, CATALOG_WORK_EMPTY);
-	bool all_local = true;
 	List *works = NIL;
 	ListCell *cell;
 
@@ -361,7 +374,6 @@ catalog_work_empty(CatalogTable *table, List *partitions)
 		if (work->location == NULL)
 			continue;
 		require_usable(work->location);
-		all_local &= catalog_location_within(work->location, "/");
 		works = lappend(works, work);
 	}
 
@@ -379,9 +391,6 @@ catalog_work_empty(CatalogTable *table, List *partitions)
 							errdetail_internal("%s", work->objection)));
 	}
 
-	if (!all_local)
-		await_next_second();
-	request.requested_at = GetCurrentTimestamp();
 	foreach(cell, works)
 		(void) add_intent(&request, *(CatalogWork *) lfirst(cell));
 	end_request(&request);

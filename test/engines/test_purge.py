@@ -1,7 +1,5 @@
 """Deleting and moving files on S3, and purging tables that PyIceberg wrote."""
 
-import time
-
 import pytest
 from clients import CLICKS, clicks, ids_in
 from pyiceberg.catalog.sql import SqlCatalog
@@ -27,8 +25,6 @@ def purge(db, query):
     """Purges a table, and gives what is then left in file_work."""
 
     def run(name):
-        # An object stamped on a whole second counts as up to a second newer.
-        time.sleep(1)
         query("SELECT catalog.drop_table(%s, purge => true)", name)
         db.execute("CALL catalog.run_maintenance()")
         return query("SELECT state, reason FROM catalog.file_work")
@@ -54,6 +50,17 @@ def test_a_hive_table_is_moved_and_then_purged(bucket, db, query, purge):
 
     assert purge("d.t") == []
     assert bucket.keys() == ["t_v2/f"]
+
+
+def test_a_purge_is_dated_after_the_second_of_the_last_write(bucket, query):
+    """Amazon's times are whole seconds, and a file that may be newer is spared."""
+    query("SELECT catalog.create_database('d', %s)", bucket.location)
+    query("SELECT catalog.create_table('d.t', 'c int')")
+    bucket.put("t/f")
+    ((written,),) = query("SELECT modified_at FROM catalog.list_files('d.t')")
+    query("SELECT catalog.drop_table('d.t', purge => true)")
+    ((requested,),) = query("SELECT requested_at FROM catalog.file_work")
+    assert requested.replace(microsecond=0) > written
 
 
 def test_only_what_the_metadata_reaches_is_purged(bucket, lake, purge):

@@ -1,6 +1,6 @@
 # The targets that PGXS does not have.  Each sets up all it needs.
 
-TASKS = demo deb dist test test-version test-engines test-install lint format bench fuzz
+TASKS = demo deb dist test test-version test-engines test-install soak lint format bench fuzz
 .PHONY: $(TASKS) packages
 export PG_CONFIG
 
@@ -34,6 +34,10 @@ test-engines:
 test-install:
 	@tools/install-packages debootstrap:debootstrap
 	@test/install/run $(TESTS)
+
+# make soak [KILLS=50] [SEED=1]
+soak: packages
+	@CATALOG_KILLS=$(or $(KILLS),50) CATALOG_SEED=$(or $(SEED),1) tools/run-tests test/t/kills.pl
 
 # make lint [CHECKS='clang_tidy shell']
 lint:

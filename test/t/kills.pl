@@ -43,12 +43,7 @@ my $node = start_catalog(
 my $conninfo = $node->connstr('postgres');
 my $gateway;
 
-$node->safe_psql(
-	'postgres', qq{
-	CREATE ROLE engine;
-	SELECT create_catalog('hive'), create_storage('lake', '$lake');
-	SELECT grant_privilege('all', 'catalog', 'hive', 'engine'),
-	       grant_privilege('select, update', 'storage', 'lake', 'engine')});
+Story::prepare($node, $lake);
 
 sub wait_until
 {
@@ -96,14 +91,8 @@ sub reconnect
 #
 start_gateway();
 my $teller = reconnect({ lake => $lake });
-my @expected = ('');
+my @expected = Story::rehearse($teller);
 
-Story::prepare($teller);
-for my $step (1 .. @steps)
-{
-	Story::take_step($teller, 'story0', $step);
-	push @expected, Story::observe($teller)->{story0};
-}
 note "In the end:\n$expected[-1]";
 is(scalar keys %{ { map { $_ => 1 } @expected } }, @steps + 1, 'every step leaves a mark');
 is_deeply(

@@ -13,7 +13,7 @@ use PostgreSQL::Test::Utils;
 use Symbol 'gensym';
 
 our @EXPORT_OK = qw(open_psql close_psql run_sql open_port call_thrift call_rest
-  flag i16 i32 i64 text_map);
+  thrift_request flag i32 i64 text_map);
 
 # Neither a peer that has gone nor one that hangs may take the test with it.
 sub patiently
@@ -94,7 +94,6 @@ sub read_exactly
 
 # In Thrift, a scalar is a string, an array a list, and a hash a struct by field id.
 sub flag { my ($on) = @_; return \[ 2, pack('C', $on) ]; }
-sub i16 { my ($n) = @_; return \[ 6, pack('s>', $n) ]; }
 sub i32 { my ($n) = @_; return \[ 8, pack('l>', $n) ]; }
 sub i64 { my ($n) = @_; return \[ 10, pack('q>', $n) ]; }
 sub text_map { my @texts = @_; return \[ 13, pack('C C N (N/a)*', 11, 11, @texts / 2, @texts) ]; }
@@ -123,14 +122,21 @@ sub encode
 	return [ 12, "$fields\0" ];
 }
 
+sub thrift_request
+{
+	my ($method, @arguments) = @_;
+	my $struct = encode({ map { $_ => $arguments[ $_ - 1 ] } 1 .. @arguments })->[1];
+
+	return pack('N N/a N a*', 0x80010001, $method, 1, $struct);
+}
+
 # A framed call.  Returns the bytes of the result, or raises those of an exception.
 sub call_thrift
 {
 	my ($socket, $method, @arguments) = @_;
-	my $struct = encode({ map { $_ => $arguments[ $_ - 1 ] } 1 .. @arguments })->[1];
 	my ($kind, $result) = exchange(
 		$socket,
-		pack('N/a', pack('N N/a N a*', 0x80010001, $method, 1, $struct)),
+		pack('N/a', thrift_request($method, @arguments)),
 		sub {
 			my $length = read_exactly($socket, 4) // return;
 			my $reply = read_exactly($socket, unpack('N', $length)) // return;

@@ -194,16 +194,20 @@ sub take_step
 	$steps[ $step - 1 ][1]->($teller, $db);
 }
 
-# What the stories share.
+# Makes what the stories share, and the role "engine" for a gateway to act as.
 sub prepare
 {
-	my ($teller) = @_;
+	my ($node, $lake) = @_;
 
-	sql($teller, q{
-		SELECT create_database('shared'), create_table('shared.hive', 'c int', 'db string, k int');
+	$node->safe_psql(
+		'postgres', qq{
+		CREATE ROLE engine;
+		SELECT create_database('shared'), create_table('shared.hive', 'c int', 'db string, k int'),
+		       create_storage('lake', '$lake');
+		SELECT grant_privilege('all', 'catalog', 'hive', 'engine'),
+		       grant_privilege('select, update', 'storage', 'lake', 'engine');
 		IMPORT FOREIGN SCHEMA shared FROM SERVER catalog INTO public;
 		CREATE TABLE jobs (db text)});
-	create_iceberg($teller, 'shared', 'iceberg');
 }
 
 my $facts = q{
@@ -256,7 +260,7 @@ sub observe
 	# A crash may leave a metadata file, or a part of one, to which nothing has pointed.
 	find(
 		sub {
-			my ($db, $path) = $File::Find::name =~ m{(\w+)\.db/(.*)};
+			my ($db, $path) = $File::Find::name =~ m{(\w+)\.db/(.*)} or return;
 
 			push @{ $facts{$db} }, "file $path"
 			  if -f && ($committed{$_} || $path !~ m{/metadata/});
@@ -269,6 +273,21 @@ sub observe
 		  sort map { s/$db/DB/gr =~ s/\w{8}(-\w{4}){3}-\w{12}/UUID/gr } @{ $facts{$db} };
 	}
 	return \%states;
+}
+
+# Tells the first story, undisturbed.  Returns its state before and after each step.
+sub rehearse
+{
+	my ($teller) = @_;
+	my @states = ('');
+
+	create_iceberg($teller, 'shared', 'iceberg');
+	for my $step (1 .. @steps)
+	{
+		take_step($teller, 'story0', $step);
+		push @states, observe($teller)->{story0};
+	}
+	return @states;
 }
 
 1;

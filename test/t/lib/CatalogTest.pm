@@ -84,6 +84,7 @@ sub relations
 sub contents
 {
 	my ($node, $database, @relations) = @_;
+	my $script = '';
 	my %rows;
 
 	for my $relation (@relations)
@@ -92,9 +93,9 @@ sub contents
 		my $row =
 		  $relation =~ /_summary$/ ? "to_jsonb(r) - 'newest_partition_age'" : 'r::text';
 
-		$rows{$relation} =
-		  $node->safe_psql($database, "SELECT $row FROM $relation r ORDER BY 1");
+		$script .= "SELECT $row FROM $relation r ORDER BY 1;\n\\echo -- end\n";
 	}
+	@rows{@relations} = $node->safe_psql($database, $script) =~ /(.*?)\n?^-- end\n?/gms;
 	return \%rows;
 }
 

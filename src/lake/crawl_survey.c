@@ -53,6 +53,7 @@ keep_file(const CatalogFile *file, void *arg)
 static int
 compare_files(const ListCell *a, const ListCell *b)
 {
+	CHECK_FOR_INTERRUPTS();
 	return strcmp(((CatalogFile *) lfirst(a))->name, ((CatalogFile *) lfirst(b))->name);
 }
 

@@ -377,6 +377,7 @@ compare_locations(const ListCell *a, const ListCell *b)
 	const char *first = ((CatalogSkipped *) lfirst(a))->location;
 	const char *second = ((CatalogSkipped *) lfirst(b))->location;
 
+	CHECK_FOR_INTERRUPTS();
 	return strcmp(first ? first : "", second ? second : "");
 }
 

@@ -12,6 +12,8 @@
  */
 #include "postgres.h"
 
+#include "miscadmin.h"
+
 #include "base/arrays.h"
 #include "base/text.h"
 #include "model/file_work.h"
@@ -123,6 +125,7 @@ claim_by_another(const CatalogWork *work, const char *location, TimestampTz sinc
 static int
 compare_doomed(const void *a, const void *b)
 {
+	CHECK_FOR_INTERRUPTS();
 	return strcmp(((const Doomed *) a)->path, ((const Doomed *) b)->path);
 }
 

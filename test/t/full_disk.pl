@@ -136,5 +136,6 @@ is(run_sql($teller->{sql}, "\\set size 17\n$commit"), '200|', 'the next commit s
 is(run_sql($teller->{sql}, 'CALL run_maintenance(); TABLE file_work'), '', 'no file work is left');
 is_sound($node, 'at the end');
 close_psql($teller->{sql});
+$gateway->stop;
 
 done_testing();

@@ -82,8 +82,6 @@ my @calls = (
 	q{get_valid_txns()}, q{get_valid_write_ids('sales.acid')},
 	q{resolve_pool('u', '{loaders}')}, q{validate_resource_plan('day')},
 	q{check_integrity()},
-	q{export_database('sales') line WHERE NOT line ? 'exported_at'},
-	q{export_changes('sales', last_event_id() - 3) line WHERE NOT line ? 'exported_at'},
 	q{recover_partitions('found', dry_run => true)},
 	qq{crawl('$lake', 'sales', dry_run => true)},
 	q{relocate('/logs', '/archive', dry_run => true)},
@@ -95,7 +93,14 @@ for my $from (@calls, 'parts.orders')
 	alike($from, sub { run_sql($_[0]{sql}, "SELECT * FROM $from") });
 }
 
-my %called = map { /^(\w+)/ => 1 } @calls;
+# Each export has its own id and time.
+my @exports = (q{export_database('sales')}, q{export_changes('sales', last_event_id() - 3)});
+for my $from (@exports)
+{
+	alike($from, sub { run_sql($_[0]{sql}, "SELECT line - 'export' - 'exported_at' FROM $from line") });
+}
+
+my %called = map { /^(\w+)/ => 1 } @calls, @exports;
 my @reading = split /\n/, run_sql(
 	$servers[0]{sql}, q{
 	SELECT proname FROM pg_proc WHERE pronamespace = 'catalog'::regnamespace
@@ -115,7 +120,8 @@ my @methods = (
 	[ [], qw(getName getVersion getStatus get_metastore_db_uuid get_catalogs get_all_databases
 		  get_all_functions get_dataconnectors get_role_names get_current_notificationEventId
 		  get_open_txns get_open_txns_info get_all_materialized_view_objects_for_rewriting) ],
-	[ [ {} ], qw(get_databases_req show_locks get_open_txns_req get_active_resource_plan get_all_resource_plans) ],
+	[ [ {} ], qw(get_databases_req show_locks show_compact get_open_txns_req
+		  get_active_resource_plan get_all_resource_plans) ],
 	[ [ 'hive.metastore.warehouse.dir', 'none' ], 'get_config_value' ],
 	[ ['hive.metastore.try.direct.sql'], 'getMetaConf' ],
 	[ [ { 1 => 'hive' } ], qw(get_catalog get_all_stored_procedures) ],
@@ -227,5 +233,6 @@ ok(!eval { call_thrift($servers[0]{Thrift}, drop_table => @hours, flag(0)) }, 'a
 like($@, qr/read-only/, 'likewise');
 
 close_psql($_->{sql}) for reverse @servers;
+$_->{gateway}->stop for @servers;
 
 done_testing();

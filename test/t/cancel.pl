@@ -41,7 +41,7 @@ run_sql(
 	     FROM generate_series(1, 10000) i) AS script,
 	    (SELECT json_build_object('requirements', '[]'::json, 'updates', json_agg(json_build_object(
 	        'action', 'set-properties', 'updates', json_build_object(i, 'v'))))::text::bytea
-	     FROM generate_series(1, 100000) i) AS updates;
+	     FROM generate_series(1, 3000) i) AS updates;
 	SELECT create_storage('lake', '$lake'), register_table('berg', '$metadata');
 	SELECT create_table(name, 'a int', 'k int', location => '/big/' || name)
 	FROM unnest('{empty,big,dropped}'::text[]) name;

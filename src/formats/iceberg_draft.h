@@ -43,6 +43,7 @@ typedef struct CatalogDraft
 	List *added;		 /* snapshots or view versions */
 	List *led;			 /* those of them that "main" has pointed to */
 	bool removed_snapshots;
+	List *property_changes;	  /* that are yet to be merged */
 	CatalogDoc *base_version; /* of a view */
 } CatalogDraft;
 

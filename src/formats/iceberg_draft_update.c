@@ -201,8 +201,9 @@ set_properties(CatalogDraft *draft, CatalogDoc *update)
 {
 	const char *key = catalog_doc_get(update, "updated") ? "updated" : "updates";
 
-	catalog_draft_set_properties(draft, catalog_doc_parts(catalog_doc_typed(
-											update, key, CATALOG_A_TEXT_MAP, true)));
+	draft->property_changes = list_concat(
+		draft->property_changes,
+		catalog_doc_parts(catalog_doc_typed(update, key, CATALOG_A_TEXT_MAP, true)));
 }
 
 static void
@@ -210,14 +211,13 @@ remove_properties(CatalogDraft *draft, CatalogDoc *update)
 {
 	const char *key = catalog_doc_get(update, "removed") ? "removed" : "removals";
 	CatalogDoc *null = catalog_doc_of_text(NULL);
-	List *members = NIL;
 	ListCell *cell;
 
 	foreach(cell,
 			catalog_doc_parts(catalog_doc_typed(update, key, CATALOG_TEXTS, true)))
-		members = lappend(members,
-						  catalog_doc_member(catalog_doc_string(lfirst(cell)), null));
-	catalog_draft_set_properties(draft, members);
+		draft->property_changes =
+			lappend(draft->property_changes,
+					catalog_doc_member(catalog_doc_string(lfirst(cell)), null));
 }
 
 static const CatalogDocShape key_shape[] = {
@@ -341,4 +341,9 @@ catalog_draft_apply(CatalogDraft *draft, List *updates)
 
 	foreach(cell, updates)
 		apply(draft, lfirst(cell));
+
+	/* No action reads a property, so one sort serves them all. */
+	if (draft->property_changes != NIL)
+		catalog_draft_set_properties(draft, draft->property_changes);
+	draft->property_changes = NIL;
 }

@@ -374,6 +374,18 @@ def test_properties_location_and_the_metadata_log(create, version):
     ]
 
 
+def test_of_many_changes_to_a_property_the_last_counts(create):
+    table = create(2)
+    before = table.metadata["properties"]
+    changes = [update("set-properties", updates={f"k{n}": "1"}) for n in range(30_000)]
+    table.commit(
+        *changes,
+        update("remove-properties", removals=[f"k{n}" for n in range(1, 30_000)]),
+        update("set-properties", updates={"k1": "2"}),
+    )
+    assert table.metadata["properties"] == before | {"k0": "1", "k1": "2"}
+
+
 def test_an_early_table_is_upgraded_and_keeps_what_is_unknown(create, rest):
     table = create(1)
     early = {

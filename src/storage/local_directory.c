@@ -247,11 +247,13 @@ catalog_local_list_all(List *requests)
 	{
 		list_all(requests, &parent);
 	}
-	PG_FINALLY();
+	PG_CATCH();
 	{
 		catalog_local_release(parent);
+		PG_RE_THROW();
 	}
 	PG_END_TRY();
+	catalog_local_release(parent);
 }
 
 /* Is the name that of a directory, or not in use?  Sets errno if not. */

@@ -23,11 +23,16 @@ from trino import run_trino
 
 @pytest.fixture
 def dbname():
+    """Roles belong to the whole server, so those that a test makes go with it."""
     name = f"engines_{uuid.uuid4().hex}"
     with psycopg.connect(autocommit=True) as server:
+        roles = "SELECT quote_ident(rolname) FROM pg_roles"
+        before = set(server.execute(roles))
         server.execute(f"CREATE DATABASE {name}")
         yield name
         server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+        for (role,) in set(server.execute(roles)) - before:
+            server.execute(f"DROP ROLE {role}")
 
 
 @pytest.fixture

@@ -52,11 +52,11 @@ format:
 fuzz:
 	@tools/run-fuzzers $(TARGETS)
 
-# make bench [TOPICS='reads writes'] [ROLE=NAME] [ROUNDS=N]
+# make bench [TOPICS='reads writes'] [ROLE=NAME] [ROUNDS=N] [CHART=FILE.svg]
 # The data fits in shared buffers, and goes to a disk: /tmp is often memory, where
 # fsync costs nothing.
 bench:
 	@tools/install-packages python3:python3
 	@TMPDIR=$${TMPDIR:-/var/tmp} SERVER_OPTIONS='-c shared_buffers=1GB -c max_wal_size=8GB' \
 		tools/with-server python3 test/bench/run.py \
-		$(ROLE:%=--role=%) $(ROUNDS:%=--rounds=%) $(TOPICS)
+		$(ROLE:%=--role=%) $(ROUNDS:%=--rounds=%) $(CHART:%=--chart=%) $(TOPICS)

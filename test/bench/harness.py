@@ -33,18 +33,20 @@ MEGABYTES = Unit("MB", 1)
 class Target:
     text: str
     is_met: Callable[["Result"], bool]
+    ratio: float | None = None
 
 
 def ratio_at_most(limit):
-    return Target(f"<= {limit}x", lambda result: result.ratio <= limit)
+    return Target(f"<= {limit}x", lambda result: result.ratio <= limit, limit)
 
 
 def ratio_at_least(limit):
-    return Target(f">= {limit}x", lambda result: result.ratio >= limit)
+    return Target(f">= {limit}x", lambda result: result.ratio >= limit, limit)
 
 
 def times_faster(factor):
-    return Target(f"<= 1/{factor}", lambda result: result.ratio * factor <= 1)
+    limit = 1 / factor
+    return Target(f"<= 1/{factor}", lambda result: result.ratio <= limit, limit)
 
 
 def value_at_most(limit, unit):

@@ -8,7 +8,8 @@ import importlib
 import os
 from pathlib import Path
 
-from harness import Bench, Database
+import chart
+from harness import MILLISECONDS, Bench, Database
 
 TOPICS = sorted(path.stem for path in Path(__file__).with_name("topics").glob("*.py"))
 ROW = "{:<56} {:>13} {:>13} {:>7}  {:<12} {}"
@@ -19,6 +20,7 @@ def parse_arguments():
     parser.add_argument("topics", nargs="*", help=", ".join(TOPICS))
     parser.add_argument("--role", default="postgres", help="runs the measured work")
     parser.add_argument("--rounds", type=int, default=5, help="a figure's samples")
+    parser.add_argument("--chart", type=Path, help="an SVG file to draw the times in")
     arguments = parser.parse_args()
     if unknown := set(arguments.topics) - set(TOPICS):
         parser.error(f"no topic {min(unknown)}; there are {', '.join(TOPICS)}")
@@ -54,12 +56,19 @@ def main():
     )
     print(ROW.format("Work", "Measured", "Floor", "Ratio", "Target", "").rstrip())
 
-    outcomes = []
+    results = []
     for topic in arguments.topics or TOPICS:
         for result in importlib.import_module(f"topics.{topic}").run(bench):
             report(result)
-            outcomes.append(result.met)
-    print(f"\n{outcomes.count(True)} met, {outcomes.count(False)} missed")
+            results.append(result)
+    met = sum(result.met for result in results)
+    print(f"\n{met} met, {len(results) - met} missed")
+
+    if arguments.chart:
+        timed = [r for r in results if r.unit == MILLISECONDS and r.target.ratio]
+        if not timed:
+            raise SystemExit("these topics have no times to draw")
+        arguments.chart.write_text(chart.draw(timed))
 
 
 if __name__ == "__main__":

@@ -76,19 +76,27 @@ catalog_thrift_write_stop(ThriftWriter *out)
 }
 
 static void
-write_collection(ThriftWriter *out, const ThriftType *type, const char *keys,
-				 const char *values, int count)
+write_list(ThriftWriter *out, const ThriftType *element, const ThriftList *list)
 {
-	if (type->key != NULL)
-		write_int(out, 1, type->key->wire);
+	write_int(out, 1, element->wire);
+	write_int(out, 4, (uint64_t) list->count);
+	for (size_t i = 0; i < (size_t) list->count; i++)
+		catalog_thrift_write_value(out, element,
+								   (const char *) list->items + i * element->size);
+}
+
+static void
+write_map(ThriftWriter *out, const ThriftType *type, const ThriftMap *map)
+{
+	write_int(out, 1, type->key->wire);
 	write_int(out, 1, type->element->wire);
-	write_int(out, 4, (uint64_t) count);
-	for (size_t i = 0; i < (size_t) count; i++)
+	write_int(out, 4, (uint64_t) map->count);
+	for (size_t i = 0; i < (size_t) map->count; i++)
 	{
-		if (type->key != NULL)
-			catalog_thrift_write_value(out, type->key, keys + i * type->key->size);
-		catalog_thrift_write_value(out, type->element,
-								   values + i * type->element->size);
+		catalog_thrift_write_value(out, type->key,
+								   (const char *) map->keys + i * type->key->size);
+		catalog_thrift_write_value(
+			out, type->element, (const char *) map->values + i * type->element->size);
 	}
 }
 
@@ -97,8 +105,6 @@ void
 catalog_thrift_write_value(ThriftWriter *out, const ThriftType *type, const void *value)
 {
 	const Bytes *bytes = value;
-	const ThriftList *list = value;
-	const ThriftMap *map = value;
 	int64_t number;
 
 	switch (type->form)
@@ -133,10 +139,10 @@ catalog_thrift_write_value(ThriftWriter *out, const ThriftType *type, const void
 			catalog_thrift_write_stop(out);
 			break;
 		case THRIFT_AS_LIST:
-			write_collection(out, type, NULL, list->items, list->count);
+			write_list(out, type->element, value);
 			break;
 		case THRIFT_AS_MAP:
-			write_collection(out, type, map->keys, map->values, map->count);
+			write_map(out, type, value);
 			break;
 	}
 }

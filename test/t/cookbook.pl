@@ -45,7 +45,7 @@ sub recipe
 		SELECT create_table('sales.orders', 'id bigint', 'dt date, region string');
 		SELECT register_table('sales.clicks', 's3://lake/sales/clicks/metadata/1.json');
 		SELECT register_table('sales.users', 's3://lake/sales/users/metadata/1.json')});
-	return $section =~ /^```\w+\n(.*?)^```$/msg;
+	return $section =~ /^```\w[^\n]*\n(.*?)^```$/msg;
 }
 
 # Runs a script as the page says to.  Returns its output, or "failed" and its errors.
@@ -103,7 +103,7 @@ subtest 'Load partitions from a CSV file' => sub {
 subtest 'Load a CSV file through a foreign table' => sub {
 	my ($load) = recipe('Load a CSV file through a foreign table');
 
-	write_file('partitions.csv', manual_page('cookbook.md') =~ /^```csv\n(.*?)^```$/ms);
+	write_file('partitions.csv', manual_page('cookbook.md') =~ /^```csv \S+\n(.*?)^```$/ms);
 	is(run_script($load), "eu|2\nus/east|1", 'three are added');
 	like(partitions(), qr{region=us%2Feast\|s3://landing/orders/2026-12-24-use$},
 		'escaped, and at their locations');

@@ -22,6 +22,7 @@ test: packages
 	@tools/run-tests $(TESTS)
 
 # make test-version [MAJOR=16] [TESTS='sql/NAME.sql']
+# make test-version TESTS=test/t/upgrade.pl [FROM=15] [MAJOR=18]
 test-version: packages
 	@tools/test-version $(or $(MAJOR),18) $(TESTS)
 

@@ -69,7 +69,8 @@ run_log(
 	])
   or die 'pg_upgrade failed: ',
   map { substr slurp_file($_), -1500 } glob $new->data_dir . '/pg_upgrade_output.d/*/log/*_dump_*.log';
-note 'upgraded from ' . $old->pg_version . ' to ' . $new->pg_version;
+cmp_ok($new->pg_version->major, $ENV{NEW_INSTALL} ? '>' : '==', $old->pg_version->major,
+	'upgraded from ' . $old->pg_version . ' to ' . $new->pg_version);
 chdir $FindBin::RealBin or die "chdir: $!";
 $new->start;
 

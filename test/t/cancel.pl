@@ -13,6 +13,7 @@ use lib "$FindBin::RealBin/lib";
 use CatalogTest qw(start_catalog make_tree is_sound);
 use Clients qw(open_psql close_psql run_sql thrift_request);
 use IcebergTable qw(put_iceberg);
+use IO::Socket::INET;
 use ParquetFile qw(leaf footer framed put);
 use PostgreSQL::Test::Utils;
 use Test::More;
@@ -50,6 +51,10 @@ run_sql(
 	SELECT create_table(name, 'a int', 'k int', location => '$lake/tree')
 	FROM unnest('{unrecovered,tree}'::text[]) name;
 	SELECT add_partitions('tree', names[:$files]) FROM given;
+	SELECT create_database('sent'), create_table('sent.t', 'a int', 'k int', location => '/sent');
+	SELECT add_partitions('sent.t', names[:30000]) FROM given;
+	CREATE TABLE exported AS SELECT array_agg(line) AS lines FROM export_database('sent') line;
+	SELECT drop_database('sent', cascade => true);
 	IMPORT FOREIGN SCHEMA "default" FROM SERVER catalog INTO public;
 	\\set VERBOSITY sqlstate
 	\\set ON_ERROR_STOP off
@@ -97,6 +102,9 @@ is_cancelled($_)
 	q{SELECT execute(script) FROM given},
 	q{SELECT execute('SHOW PARTITIONS big')},
 	q{SELECT check_integrity()},
+	q{SELECT count(*) FROM export_database('default')},
+	q{SELECT apply_export(lines) FROM exported},
+	q{DECLARE lines CURSOR FOR SELECT unnest(lines) FROM exported \; SELECT apply_export_from('lines')},
 	q{SELECT recover_partitions('unrecovered')},
 	q{SELECT list_files('tree')},
 	q{SELECT cache_table('tree')},
@@ -108,6 +116,29 @@ is_cancelled($_)
 	rest('tables/berg/plan', q{'{"filter": {"type": "eq", "term": "a", "value": 1}}'}),
 	rest('tables/berg', 'updates'));
 is_deeply([ glob "$lake/berg/metadata/*.json" ], [$metadata], 'the commit has left no file');
+is(run_sql($psql, q{SELECT count(*) FROM databases WHERE database_name = 'sent'}),
+	0, 'nor the export a database');
+run_sql($psql, 'SELECT apply_export(lines) FROM exported');
+is(run_sql($psql, q{SELECT count_partitions('sent.t')}), 30_000, 'which can still be applied');
+
+# A metastore that takes a call and never answers.  The second import shows that the
+# first has let go of its lock.
+my $silent = IO::Socket::INET->new(LocalAddr => '127.0.0.1', Listen => 1,
+	Timeout => $PostgreSQL::Test::Utils::timeout_default) or die "listen: $!";
+my $backend = run_sql($psql, 'SELECT pg_backend_pid()');
+
+for my $import (qw(first second))
+{
+	printf { $psql->{in} } "CALL import_metastore('thrift://127.0.0.1:%d');\n", $silent->sockport;
+	my $peer = $silent->accept or die "accept: $!";
+
+	sysread $peer, my $request, 1000 or die "no call: $!";
+	$node->safe_psql('postgres', "SELECT pg_cancel_backend($backend)");
+	is(run_sql($psql, "\\echo :SQLSTATE\nSELECT count_partitions('big', 'k = 1')"),
+		"57014\n1", "the $import import is cancelled as it waits");
+	$peer->blocking(0);
+	is(sysread($peer, $request, 1000), 0, 'and hangs up');
+}
 
 # File work cannot be undone, so it stays pending, and is not counted as having failed.
 run_sql(

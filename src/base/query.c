@@ -26,7 +26,6 @@
 #include "base/query.h"
 
 #define PRIVATE_SCHEMA "catalog_internal"
-#define SAFE_SEARCH_PATH "pg_catalog, pg_temp"
 #define ROWS_PER_FETCH 100
 
 /* Plans are found by the address of their SQL, which is always a literal. */
@@ -112,7 +111,7 @@ catalog_become(Oid role, const char *search_path)
 CatalogCaller
 catalog_become_owner(void)
 {
-	return catalog_become(catalog_extension_owner(), SAFE_SEARCH_PATH);
+	return catalog_become(catalog_extension_owner(), CATALOG_SAFE_SEARCH_PATH);
 }
 
 void
@@ -225,7 +224,7 @@ catalog_run(const CatalogStatement *statement)
 	}
 
 	caller = OidIsValid(statement->role)
-				 ? catalog_become(statement->role, SAFE_SEARCH_PATH)
+				 ? catalog_become(statement->role, CATALOG_SAFE_SEARCH_PATH)
 				 : catalog_become_owner();
 	pin_setting("jit", "off");
 

@@ -15,6 +15,7 @@
 #include "utils/snapshot.h"
 #include "utils/timestamp.h"
 
+#include "base/arrays.h"
 #include "base/compat.h"
 
 /* Which changes a read sees. */
@@ -87,6 +88,8 @@ extern void catalog_stream(const CatalogStatement *statement, CatalogRowVisitor 
 /* C wants at least one variable argument. */
 #define CATALOG_NO_ARGS catalog_arg_null(BOOLOID)
 
+#define CATALOG_SAFE_SEARCH_PATH "pg_catalog, pg_temp"
+
 /* What catalog_restore_caller() must restore. */
 typedef struct CatalogCaller
 {
@@ -148,6 +151,13 @@ static inline CatalogArg
 catalog_arg_known_time(TimestampTz time)
 {
 	return (CatalogArg){TIMESTAMPTZOID, TimestampTzGetDatum(time), time == 0};
+}
+
+static inline CatalogArg
+catalog_arg_int8s(Datum *values, int count)
+{
+	return catalog_arg_pointer(INT8ARRAYOID,
+							   catalog_make_array(values, NULL, count, INT8OID));
 }
 
 #define catalog_arg_int8(value) catalog_arg(INT8OID, Int64GetDatum(value))

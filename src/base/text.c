@@ -10,6 +10,7 @@
 
 #include "common/int.h"
 #include "mb/pg_wchar.h"
+#include "miscadmin.h"
 #include "utils/builtins.h"
 
 #include "base/text.h"
@@ -40,12 +41,27 @@ catalog_same_name(const char *a, const char *b)
 	return *a == *b;
 }
 
+/* The order of the names once folded. */
+int
+catalog_compare_names(const char *a, const char *b)
+{
+	for (;; a++, b++)
+	{
+		int order =
+			pg_ascii_tolower((unsigned char) *a) - pg_ascii_tolower((unsigned char) *b);
+
+		if (order != 0 || *a == '\0')
+			return order;
+	}
+}
+
 /* The first of the strings that is the same name; NULL if none is. */
 ListCell *
 catalog_find_name(List *names, const char *name)
 {
 	ListCell *cell;
 
+	CHECK_FOR_INTERRUPTS();
 	foreach(cell, names)
 	{
 		if (catalog_same_name(lfirst(cell), name))
@@ -125,4 +141,11 @@ catalog_random_uuid(void)
 	InitFunctionCallInfoData(*no_arguments, NULL, 0, InvalidOid, NULL, NULL);
 	return DatumGetCString(
 		DirectFunctionCall1(uuid_out, gen_random_uuid(no_arguments)));
+}
+
+/* A bytea. */
+Datum
+catalog_sha256(const char *str)
+{
+	return DirectFunctionCall1(sha256_bytea, CStringGetTextDatum(str));
 }

@@ -66,6 +66,7 @@ start_tally(const Analyzer *analyzer)
 					   palloc0(list_length(analyzer->columns) * sizeof(ColumnTally))};
 }
 
+/* Unlike catalog_add_count(), gives a total only if it is exact. */
 static void
 add_count(int64 *total, int64 count)
 {
@@ -152,6 +153,7 @@ tally_chunk(const ParquetFooter *footer, int row_group, const ParquetNode *field
 static const ParquetNode *
 find_field(List *fields, List *names, const char *name, int *position)
 {
+	CHECK_FOR_INTERRUPTS();
 	for (int tried = 0; tried < list_length(fields); tried++)
 	{
 		int n = (*position + tried) % list_length(fields);

@@ -12,11 +12,11 @@
 
 #include "lake/cache.h"
 #include "lake/files.h"
-#include "lake/iceberg_read.h"
 #include "lake/iceberg_refresh.h"
 #include "lake/root.h"
 #include "model/access.h"
 #include "model/change.h"
+#include "model/pointer.h"
 #include "types/location.h"
 
 typedef struct Reader
@@ -87,19 +87,13 @@ catalog_list_cached_files(CatalogTable *table, CatalogDirectoryVisitor visit, vo
 }
 
 static bool
-overlap(const char *a, const char *b)
-{
-	return catalog_location_within(a, b) || catalog_location_within(b, a);
-}
-
-static bool
 fill(CatalogTable *table, CatalogPartition *partition, void *arg)
 {
 	Filler *filler = arg;
 	char *location = catalog_data_location(table, partition);
 
 	if (location == NULL ||
-		(filler->path != NULL && !overlap(location, filler->path)) ||
+		(filler->path != NULL && !catalog_locations_overlap(location, filler->path)) ||
 		(filler->only_missing && catalog_listing_read(table, partition) != NULL))
 		return true;
 	catalog_listing_write(table, partition,
@@ -188,7 +182,7 @@ catalog_refresh_table(CatalogName name)
 {
 	CatalogTable *table = catalog_table_to_update(name, CATALOG_CACHE_TABLE);
 
-	if (catalog_is_iceberg_table(table))
+	if (catalog_is_iceberg(table, false))
 		catalog_iceberg_refresh(name, table);
 	else
 		catalog_refresh_files(table, NIL);

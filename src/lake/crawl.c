@@ -50,12 +50,6 @@ add_claim(Crawler *crawler, char *name, bool is_foreign, const char *location)
 	crawler->claims = lappend(crawler->claims, claim);
 }
 
-static bool
-overlap(const char *a, const char *b)
-{
-	return catalog_location_within(a, b) || catalog_location_within(b, a);
-}
-
 /* The database's tables, and any others that the caller can see near the location. */
 static void
 read_claims(Crawler *crawler, CatalogName database, const char *top)
@@ -77,7 +71,7 @@ read_claims(Crawler *crawler, CatalogName database, const char *top)
 		CHECK_FOR_INTERRUPTS();
 		if (foreign_name == NULL)
 			add_claim(crawler, name, false, location);
-		else if (location != NULL && overlap(location, top))
+		else if (location != NULL && catalog_locations_overlap(location, top))
 			add_claim(crawler, foreign_name, true, location);
 	}
 }
@@ -370,10 +364,8 @@ static void
 update_table(const Crawler *crawler, CatalogName name, CatalogFinding *finding)
 {
 	CatalogTable *table =
-		(CatalogTable *) catalog_find(CATALOG_KIND_TABLE, name, CATALOG_SEE_CURRENT);
+		(CatalogTable *) catalog_find_existing(CATALOG_KIND_TABLE, name);
 
-	if (table == NULL)
-		catalog_report_missing(CATALOG_KIND_TABLE, name, CATALOG_SEE_CURRENT);
 	catalog_require(&table->object, CATALOG_SELECT);
 
 	if (catalog_is_view(table->type) ||

@@ -7,10 +7,10 @@
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
+#include "base/list_map.h"
 #include "base/text.h"
 #include "lake/crawl.h"
 #include "lake/files.h"
-#include "lake/iceberg_map.h"
 #include "lake/parquet.h"
 
 /* The extensions by which we name a format that we cannot read. */

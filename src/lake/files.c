@@ -72,20 +72,6 @@ catalog_path_passes_hidden(const char *path)
 	return catalog_path_is_hidden(path);
 }
 
-/* The path from an ancestor down to a location; NULL unless it is strictly beneath. */
-char *
-catalog_location_beneath(const char *location, const char *ancestor)
-{
-	char *path = catalog_location_canonical(location);
-	char *prefix = catalog_location_canonical(ancestor);
-	size_t length = strlen(prefix);
-
-	if (strncmp(path, prefix, length) != 0 || path[length] == '\0')
-		return NULL;
-	path[strlen(path) - 1] = '\0';
-	return path + length;
-}
-
 static bool
 collect_file(const CatalogFile *file, void *arg)
 {
@@ -217,7 +203,9 @@ catalog_lister_list(CatalogLister *lister, CatalogPartition *partition)
 	return location ? list_cheaply(lister, location) : NULL;
 }
 
-/* Left out or blank, the filter is NULL.  Raises an error unless this is a Hive table.
+/*
+ * Left out or blank, the filter is NULL.  Raises an error unless this is a Hive
+ * table.
  */
 CatalogFilter *
 catalog_files_filter(CatalogTable *table, const char *source)
@@ -225,7 +213,7 @@ catalog_files_filter(CatalogTable *table, const char *source)
 	catalog_table_require_hive(table);
 	if (source == NULL || source[strspn(source, " \t\r\n")] == '\0')
 		return NULL;
-	return catalog_filter_compile(source, catalog_table_key_schema(table));
+	return catalog_table_filter(table, source);
 }
 
 /* Visits the matching partitions or, for a table without keys, NULL. */

@@ -46,6 +46,5 @@ extern CatalogDirectory *catalog_lister_list(CatalogLister *lister,
 extern CatalogFilter *catalog_files_filter(CatalogTable *table, const char *source);
 extern void catalog_directories_visit(CatalogTable *table, CatalogFilter *filter,
 									  CatalogPartitionVisitor visit, void *arg);
-extern char *catalog_location_beneath(const char *location, const char *ancestor);
 
 #endif /* CATALOG_FILES_H */

@@ -9,10 +9,10 @@
 
 #include <math.h>
 
+#include "base/list_map.h"
 #include "formats/iceberg_json.h"
 #include "formats/iceberg_value.h"
 #include "lake/iceberg_deletes.h"
-#include "lake/iceberg_map.h"
 #include "types/key_field.h"
 
 /* The reserved id of the column "file_path" in a position delete file. */

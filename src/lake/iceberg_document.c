@@ -13,11 +13,11 @@
 #include "access/xlog.h"
 
 #include "base/error.h"
+#include "base/list_map.h"
 #include "base/text.h"
 #include "formats/iceberg_json.h"
 #include "formats/iceberg_metadata.h"
 #include "lake/iceberg_document.h"
-#include "lake/iceberg_map.h"
 #include "lake/root.h"
 #include "model/identity.h"
 #include "model/pointer.h"
@@ -31,15 +31,6 @@
 /* The longest name of a local file, and the longest key of an S3 object. */
 #define MAX_SEGMENT_BYTES 255
 #define MAX_KEY_BYTES 1024
-
-/* The table may be NULL. */
-bool
-catalog_is_iceberg(const CatalogTable *table, bool is_view)
-{
-	return table != NULL && table->metadata_location != NULL &&
-		   catalog_is_view(table->type) == is_view &&
-		   strcmp(table->format, CATALOG_ICEBERG) == 0;
-}
 
 static bool
 is_too_long(CatalogPath path)

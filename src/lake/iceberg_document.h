@@ -9,8 +9,7 @@
 
 #include "formats/iceberg_draft.h"
 #include "model/metadata_copy.h"
-
-extern bool catalog_is_iceberg(const CatalogTable *table, bool is_view);
+#include "model/pointer.h"
 
 extern CatalogTable *catalog_metadata_reach(CatalogTable *table);
 extern CatalogMetadata catalog_metadata_of(const CatalogTable *table, bool keep_copy);

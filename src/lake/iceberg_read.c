@@ -13,13 +13,6 @@
 #include "lake/root.h"
 #include "model/pointer.h"
 
-bool
-catalog_is_iceberg_table(const CatalogTable *table)
-{
-	return table->metadata_location != NULL && !catalog_is_view(table->type) &&
-		   strcmp(table->format, CATALOG_ICEBERG) == 0;
-}
-
 static Bytes
 read_file(const char *location, Oid role)
 {
@@ -39,7 +32,7 @@ catalog_iceberg_read_metadata(const char *location, Oid role)
 CatalogIcebergMetadata *
 catalog_iceberg_read_table(const CatalogTable *table, Oid role)
 {
-	if (!catalog_is_iceberg_table(table))
+	if (!catalog_is_iceberg(table, false))
 		ereport(ERROR,
 				(errcode(ERRCODE_WRONG_OBJECT_TYPE),
 				 errmsg("\"%s\" is not an Iceberg table", table->object.full_name)));

@@ -8,8 +8,6 @@
 #include "formats/iceberg_manifest.h"
 #include "model/table.h"
 
-extern bool catalog_is_iceberg_table(const CatalogTable *table);
-
 /* Each file is read as the role, which needs "select" on a storage root above it. */
 extern CatalogIcebergMetadata *catalog_iceberg_read_metadata(const char *location,
 															 Oid role);

@@ -71,7 +71,7 @@ run_as_owner(void *arg)
 		ereport(ERROR, (errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
 						errmsg("table \"%s\" has no owner", table->object.full_name)));
 
-	caller = catalog_become(table->object.owner, "pg_catalog, pg_temp");
+	caller = catalog_become(table->object.owner, CATALOG_SAFE_SEARCH_PATH);
 	(void) set_config_option("lock_timeout", LOCK_TIMEOUT, PGC_USERSET, PGC_S_SESSION,
 							 GUC_ACTION_SAVE, true, 0, false);
 	attempt->task->run(table, &attempt->result);

@@ -77,7 +77,7 @@ path_of(const Plan *plan, CatalogPartition *partition)
 	CatalogTable *table = plan->result.table;
 	char *location;
 
-	if (partition->location == NULL && partition->descriptor_id == table->descriptor_id)
+	if (!catalog_partition_lies_elsewhere(table, partition))
 		return catalog_partition_name(table, partition);
 	location = catalog_partition_location(table, partition);
 	return location ? catalog_location_beneath(location, plan->location) : NULL;
@@ -94,25 +94,6 @@ is_gone(const Plan *plan, const char *path)
 
 	return !catalog_store_is_local(plan->directory.store) ||
 		   !catalog_file_stat(catalog_path_child(plan->directory, path), &file);
-}
-
-static CatalogPartition *
-copy_partition(const CatalogPartition *partition)
-{
-	CatalogPartition *copy = palloc(sizeof(CatalogPartition));
-
-	*copy = *partition;
-	copy->key.data = memcpy(palloc(partition->key.length), partition->key.data,
-							partition->key.length);
-	copy->name = pstrdup(partition->name);
-	if (partition->location != NULL)
-		copy->location = pstrdup(partition->location);
-	if (partition->properties != NULL)
-		copy->properties = DatumGetJsonbPCopy(PointerGetDatum(partition->properties));
-	if (partition->engine_fields != NULL)
-		copy->engine_fields =
-			DatumGetJsonbPCopy(PointerGetDatum(partition->engine_fields));
-	return copy;
 }
 
 /*
@@ -134,10 +115,11 @@ match_partition(CatalogTable *table, CatalogPartition *partition, void *arg)
 	if (leaf != NULL)
 		leaf->holder = strcmp(name, leaf->path) == 0 ? leaf->path : pstrdup(name);
 	else if (is_elsewhere)
-		skip_partition(plan, copy_partition(partition),
+		skip_partition(plan, catalog_partition_copy(partition),
 					   "the partition lives elsewhere");
 	else if (must_drop)
-		plan->result.dropped = lappend(plan->result.dropped, copy_partition(partition));
+		plan->result.dropped =
+			lappend(plan->result.dropped, catalog_partition_copy(partition));
 	MemoryContextSwitchTo(previous);
 	return true;
 }

@@ -205,7 +205,9 @@ is_too_long(const CatalogPartitionName *parts)
 	return name.len > CATALOG_MAX_PARTITION_NAME_BYTES;
 }
 
-/* The partition that a leaf names, without a location; or NULL, with the problem set.
+/*
+ * The partition that a leaf names, without a location; or NULL, with the problem
+ * set.
  */
 CatalogPartition *
 catalog_leaf_partition(CatalogTable *table, CatalogLeaf *leaf)

@@ -21,6 +21,7 @@ extern CatalogPath catalog_path_open(const char *location, Oid role, int privile
 extern bool catalog_path_find(const char *location, Oid role, int privilege,
 							  CatalogPath *path);
 
+/* root_define.c */
 extern void catalog_root_create(CatalogName name, char *location, Jsonb *options);
 extern void catalog_root_alter(CatalogName name, Jsonb *changes, const bool *writable);
 

@@ -81,8 +81,7 @@ bystanders(const CatalogWork *work, const char *location)
 		if (has_nothing_at(id, location))
 			ids[count++] = Int64GetDatum(id);
 	}
-	return catalog_arg_pointer(INT8ARRAYOID,
-							   catalog_make_array(ids, NULL, count, INT8OID));
+	return catalog_arg_int8s(ids, count);
 }
 
 /* The reports are seen by the actor, who may not know of the claimant. */
@@ -399,38 +398,4 @@ catalog_is_pointed_to(const char *location)
 			   "  AND (is_imported OR (expires_at <= statement_timestamp()) IS NOT TRUE)",
 			   catalog_arg_text(location),
 			   catalog_arg_text(slash ? slash + 1 : location)) != NIL;
-}
-
-/* For a table that this transaction has created, or holds locked. */
-void
-catalog_table_mark_imported(int64 table_id)
-{
-	catalog_execute(
-		"UPDATE catalog_internal.tables SET is_imported = true WHERE id = $1",
-		catalog_arg_id(table_id));
-}
-
-bool
-catalog_table_is_imported(int64 table_id)
-{
-	return catalog_query(
-			   CATALOG_SEE_LATEST,
-			   "SELECT FROM catalog_internal.tables WHERE id = $1 AND is_imported",
-			   catalog_arg_id(table_id)) != NIL;
-}
-
-/*
- * Makes the files of a catalog's imported tables ours, dropped tables included; given
- * 0, of all.  Returns how many tables.  The caller authorises.
- */
-int64
-catalog_clear_import_marks(int64 catalog_id)
-{
-	return list_length(catalog_query_bulk(
-		CATALOG_SEE_CURRENT,
-		"UPDATE catalog_internal.tables SET is_imported = false WHERE id IN ("
-		"  SELECT id FROM catalog_internal.tables"
-		"  WHERE is_imported AND catalog_id = coalesce($1, catalog_id)"
-		"  ORDER BY id FOR NO KEY UPDATE) RETURNING 1",
-		catalog_arg_id(catalog_id)));
 }

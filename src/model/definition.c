@@ -16,9 +16,7 @@
 #include "model/access.h"
 #include "model/change.h"
 #include "model/definition.h"
-#include "model/grant.h"
 #include "model/history.h"
-#include "model/listener.h"
 
 #define SELECT_DEFINITION                                                              \
 	"SELECT ctid, id, catalog_id, database_id, owner, catalog_name, database_name,"    \
@@ -407,10 +405,7 @@ drop(Opened opened)
 	catalog_execute("DELETE FROM catalog_internal.definitions WHERE id = $1",
 					catalog_arg_id(object->id));
 	if (opened.table == NULL)
-	{
-		catalog_grants_retire(object->id, object->owner);
-		catalog_listeners_forget(object->id);
-	}
+		catalog_object_forget(object->id, object->owner);
 	end_change(opened, change);
 }
 

@@ -38,18 +38,6 @@ static const char *const details_of_kind[] = {
 	[CATALOG_KIND_RESOURCE_PLAN] = DETAILS("resource_plans", ""),
 };
 
-static const char *const count_names[CATALOG_BASIC_COUNTS] = {
-	[CATALOG_ROW_COUNT] = "row_count",
-	[CATALOG_FILE_COUNT] = "file_count",
-	[CATALOG_TOTAL_BYTES] = "total_bytes",
-};
-
-static const char *const column_count_names[CATALOG_COLUMN_COUNTS] = {
-	[CATALOG_NULL_COUNT] = "null_count",   [CATALOG_DISTINCT_COUNT] = "distinct_count",
-	[CATALOG_MAX_LENGTH] = "max_length",   [CATALOG_TRUE_COUNT] = "true_count",
-	[CATALOG_FALSE_COUNT] = "false_count",
-};
-
 /* What has no value is left out. */
 static void
 add_fact(List **facts, CatalogFact fact)
@@ -221,7 +209,7 @@ static void
 add_counts(List **facts, const int64 *counts)
 {
 	for (int i = 0; i < CATALOG_BASIC_COUNTS; i++)
-		add(facts, "statistic", count_names[i], count_text(counts[i]));
+		add(facts, "statistic", catalog_basic_count_names[i], count_text(counts[i]));
 }
 
 static void
@@ -239,7 +227,8 @@ add_column_statistics(List **facts, const CatalogColumnStatistics *statistics)
 	append_statistic(buf, "min", statistics->min);
 	append_statistic(buf, "max", statistics->max);
 	for (int i = 0; i < CATALOG_COLUMN_COUNTS; i++)
-		append_statistic(buf, column_count_names[i], count_text(statistics->counts[i]));
+		append_statistic(buf, catalog_column_count_names[i],
+						 count_text(statistics->counts[i]));
 	if (statistics->avg_length >= 0)
 		append_statistic(buf, "avg_length", psprintf("%g", statistics->avg_length));
 	add_fact(facts,
@@ -296,23 +285,15 @@ describe_table(CatalogTable *table)
 }
 
 static List *
-describe_temporary_view(const char *full_name)
+describe_temporary_view(CatalogName name)
 {
-	List *views = catalog_temporary_views();
+	CatalogTableDefinition *definition = catalog_temporary_view_definition(name);
 	List *facts = NIL;
-	ListCell *cell;
 
-	foreach(cell, views)
-	{
-		Jsonb *view = lfirst(cell);
-
-		if (strcmp(catalog_json_get_text(view, "full_name"), full_name) != 0)
-			continue;
-		add_columns(&facts, "column",
-					catalog_parse_columns(catalog_json_get_text(view, "columns")));
-		add_details(&facts, details_of_kind[CATALOG_KIND_TABLE], full_name);
-		add_members(&facts, "query", catalog_json_get_jsonb(view, "queries"));
-	}
+	add_columns(&facts, "column", definition->columns);
+	add_details(&facts, details_of_kind[CATALOG_KIND_TABLE],
+				catalog_temporary_view_name(name));
+	add_members(&facts, "query", definition->queries);
 	return facts;
 }
 
@@ -383,7 +364,7 @@ catalog_describe(const char *str, const char *object_type, const char *partition
 		ereport(ERROR, (errcode(ERRCODE_WRONG_OBJECT_TYPE),
 						errmsg("\"%s\" is not a table", catalog_name_to_string(name))));
 	if (kind == CATALOG_KIND_TABLE && catalog_is_temporary_view(name))
-		return describe_temporary_view(catalog_temporary_view_name(name));
+		return describe_temporary_view(name);
 
 	object = catalog_get(kind, name, false);
 	if (partition != NULL)

@@ -12,6 +12,7 @@
 #include "model/change.h"
 #include "model/engine.h"
 #include "model/partition.h"
+#include "model/statistics.h"
 #include "model/view.h"
 #include "types/properties.h"
 
@@ -145,11 +146,7 @@ catalog_set_engine_statistics(CatalogTable *table, Jsonb *changes)
 	change = catalog_change_begin(CATALOG_SET_STATISTICS, &table->object,
 								  catalog_json_finish(payload));
 
-	/* Merged by the statement, since the table is held only shared. */
-	catalog_execute(
-		"UPDATE catalog_internal.tables"
-		" SET properties = jsonb_strip_nulls(properties || $2) WHERE id = $1",
-		catalog_arg_id(table->object.id), catalog_arg_jsonb(changes));
+	catalog_statistics_write_counts(table, NULL, changes);
 	if (table->keys == NIL)
 		catalog_note_data_change(table);
 	catalog_change_end(change);

@@ -23,7 +23,7 @@
 #include "base/row.h"
 #include "model/access.h"
 #include "model/event.h"
-#include "model/lock.h"
+#include "model/gate.h"
 #include "model/partition_scan.h"
 
 /* Large payloads are fetched one by one, so this many take little memory. */
@@ -68,9 +68,7 @@ catalog_note_insert(CatalogTable *table, CatalogPartition *sought, List *files,
 		catalog_partition_report_missing(table, sought);
 	catalog_json_put_text(json, "partition",
 						  partition ? catalog_partition_name(table, partition) : NULL);
-	catalog_json_put_text(json, "location",
-						  partition ? catalog_partition_location(table, partition)
-									: catalog_table_own_descriptor(table)->location);
+	catalog_json_put_text(json, "location", catalog_data_location(table, partition));
 	catalog_json_put_strings(json, "files", files);
 	catalog_json_put_bool(json, "replace", replace);
 	catalog_change_end(catalog_change_begin(CATALOG_INSERT_DATA, &table->object,
@@ -143,7 +141,7 @@ catalog_publish_events(void)
 					  "SELECT FROM catalog_internal.events WHERE event_id = 0 LIMIT 1",
 					  CATALOG_NO_ARGS) == NIL ||
 		!catalog_has_any_privilege(catalog_acting_role()) ||
-		!catalog_lock_publisher(false))
+		!catalog_gate_try(CATALOG_GATE_PUBLISH, 0, ExclusiveLock))
 		return 0;
 	return number_events();
 }
@@ -251,7 +249,7 @@ catalog_trim_events(TimestampTz before)
 
 	catalog_require_administrator("trim_events");
 	PreventCommandIfReadOnly("trim_events");
-	(void) catalog_lock_publisher(true);
+	catalog_gate_enter(CATALOG_GATE_PUBLISH, 0, ExclusiveLock);
 	(void) number_events();
 
 	old_horizon = trimmed_through();

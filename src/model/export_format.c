@@ -16,12 +16,6 @@
 
 #define UNIX_EPOCH_OFFSET ((POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE) * USECS_PER_DAY)
 
-static const char *const count_names[] = {
-	[CATALOG_NULL_COUNT] = "null_count",   [CATALOG_DISTINCT_COUNT] = "distinct_count",
-	[CATALOG_MAX_LENGTH] = "max_length",   [CATALOG_TRUE_COUNT] = "true_count",
-	[CATALOG_FALSE_COUNT] = "false_count",
-};
-
 static void
 require_shape(bool condition, const char *key, const char *shape)
 {
@@ -267,7 +261,8 @@ catalog_statistics_to_json(List *statistics)
 		for (int i = 0; i < CATALOG_COLUMN_COUNTS; i++)
 		{
 			if (column->counts[i] != CATALOG_UNKNOWN_COUNT)
-				catalog_json_put_int(json, count_names[i], column->counts[i]);
+				catalog_json_put_int(json, catalog_column_count_names[i],
+									 column->counts[i]);
 		}
 
 		/* As text, which can hold every digit, and NaN. */
@@ -303,8 +298,9 @@ catalog_export_statistics(Jsonb *object)
 		column->max = catalog_export_text(json, "max", false);
 		for (int i = 0; i < CATALOG_COLUMN_COUNTS; i++)
 		{
-			if (catalog_json_get(json, count_names[i]) != NULL)
-				column->counts[i] = catalog_export_int(json, count_names[i]);
+			if (catalog_json_get(json, catalog_column_count_names[i]) != NULL)
+				column->counts[i] =
+					catalog_export_int(json, catalog_column_count_names[i]);
 		}
 		if (avg_length != NULL)
 			column->avg_length = DatumGetFloat8(

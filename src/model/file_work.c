@@ -1,33 +1,20 @@
 /*
  * file_work.c
- *		Intents to delete or move files, recorded now and carried out after commit.
+ *		The stored intents to delete or move files.
  *
  * An intent is pending until it is done, when its row goes; or until we decide to
  * leave files behind, when it is "skipped" and stays a while as a report.
  */
 #include "postgres.h"
 
-#include <time.h>
-
 #include "access/xact.h"
-#include "miscadmin.h"
-#include "tcop/utility.h"
 #include "utils/memutils.h"
 
-#include "base/arrays.h"
 #include "base/settings.h"
 #include "model/access.h"
 #include "model/change.h"
-#include "model/engine.h"
 #include "model/file_work.h"
-#include "model/listener.h"
-#include "model/partition_scan.h"
-#include "model/storage.h"
-#include "types/location.h"
 #include "types/role.h"
-
-/* The kernel stamps files by a clock that may lag ours by one tick of this length. */
-#define FILE_CLOCK_TICK_USEC 10000
 
 #define SELECT_WORK                                                                    \
 	"SELECT id, table_id, kind, location, related_location, actor, requested_at,"      \
@@ -48,21 +35,6 @@ static const char *const kind_names[] = {
 	[CATALOG_WORK_MOVE] = "move",
 	[CATALOG_WORK_MOVE_PARTITION] = "move_partition",
 };
-
-/* The intents of one change. */
-typedef struct Request
-{
-	const CatalogObject *object;
-	CatalogWorkKind kind;
-	TimestampTz requested_at;
-	bool any_pending;
-	bool is_imported;
-
-	/* Locations out of the actor's reach share one report. */
-	int64 unreachable;
-	char *first_unreachable;
-	MemoryContext context;
-} Request;
 
 typedef struct Recorded
 {
@@ -91,7 +63,7 @@ at_subtransaction_end(SubXactEvent event, SubTransactionId subtransaction,
 		recorded = list_delete_last(recorded);
 }
 
-static int64
+static void
 remember(int64 id)
 {
 	static bool registered = false;
@@ -107,7 +79,6 @@ remember(int64 id)
 	*intent = (Recorded){id, GetCurrentSubTransactionId()};
 	recorded = lappend(recorded, intent);
 	MemoryContextSwitchTo(previous);
-	return id;
 }
 
 /* Pointers to the ids of this transaction's intents, valid until it ends. */
@@ -122,10 +93,14 @@ catalog_work_recorded(void)
 	return ids;
 }
 
-static int64
-insert_row(const Request *request, const CatalogWork *work, const char *skipped_because)
+/*
+ * Stores an intent of the acting role, and returns its id.  Given a reason to skip
+ * it, the row is only a report.
+ */
+int64
+catalog_work_insert(const CatalogObject *object, const CatalogWork *work,
+					const char *skipped_because)
 {
-	const CatalogObject *object = request->object;
 	int64 id = catalog_next_id();
 
 	catalog_execute(
@@ -136,322 +111,16 @@ insert_row(const Request *request, const CatalogWork *work, const char *skipped_
 		"  $9, $10, $11, $12, $13, $14, $15)",
 		catalog_arg_id(id), catalog_arg_id(object->id),
 		catalog_arg_id(object->catalog_id), catalog_arg_id(object->database_id),
-		catalog_arg_time(request->requested_at),
-		catalog_arg_time(work->object_created_at),
+		catalog_arg_time(work->requested_at), catalog_arg_time(work->object_created_at),
 		catalog_arg_oid(catalog_acting_role()),
-		catalog_arg_text(kind_names[request->kind]),
+		catalog_arg_text(kind_names[work->kind]),
 		catalog_arg_text(object->name.catalog), catalog_arg_text(object->name.database),
 		catalog_arg_text(object->name.object), catalog_arg_text(object->full_name),
 		catalog_arg_text(work->location), catalog_arg_text(work->related_location),
 		catalog_arg_text(skipped_because));
+	if (skipped_because == NULL)
+		remember(id);
 	return id;
-}
-
-static Request
-begin_request(const CatalogObject *object, CatalogWorkKind kind)
-{
-	return (Request){.object = object,
-					 .is_imported = catalog_table_is_imported(object->id),
-					 .kind = kind,
-					 .requested_at = GetCurrentTimestamp(),
-					 .context = CurrentMemoryContext};
-}
-
-/*
- * An object store's times are whole seconds, so what a client wrote just before it
- * asked would be spared as possibly newer than the request.  One statement waits
- * at most once, however many tables it purges.
- */
-static void
-await_next_second(Request *request)
-{
-	TimestampTz asked = GetCurrentStatementStartTimestamp();
-	TimestampTz next = asked - asked % USECS_PER_SEC + USECS_PER_SEC;
-
-	/* The limit is for a clock that has been set back. */
-	for (int step = 0; step < 200 && request->requested_at <= next; step++)
-	{
-		pg_usleep(USECS_PER_SEC / 100);
-		request->requested_at = GetCurrentTimestamp();
-	}
-}
-
-static bool
-deletes_recent_files(CatalogWorkKind kind)
-{
-	return kind == CATALOG_WORK_DELETE_TABLE || kind == CATALOG_WORK_DELETE_PARTITION ||
-		   kind == CATALOG_WORK_PURGE_ICEBERG || kind == CATALOG_WORK_EMPTY;
-}
-
-/* Returns the intent's id, or 0 if the actor may not touch the location. */
-static int64
-add_intent(Request *request, CatalogWork work)
-{
-	if (work.location == NULL)
-		return 0;
-	if (request->is_imported ||
-		!catalog_may_write_beneath_root(work.location, catalog_acting_role()))
-	{
-		if (request->unreachable++ == 0)
-			request->first_unreachable =
-				MemoryContextStrdup(request->context, work.location);
-		return 0;
-	}
-	if (deletes_recent_files(request->kind) &&
-		!catalog_location_within(work.location, "/"))
-		await_next_second(request);
-	request->any_pending = true;
-	return remember(insert_row(request, &work, NULL));
-}
-
-/* The earliest time that the kernel could give a file now. */
-static TimestampTz
-file_clock(void)
-{
-#ifdef CLOCK_REALTIME_COARSE
-	struct timespec now;
-
-	if (clock_gettime(CLOCK_REALTIME_COARSE, &now) == 0)
-		return time_t_to_timestamptz(now.tv_sec) + now.tv_nsec / 1000;
-#endif
-	return GetCurrentTimestamp() - FILE_CLOCK_TICK_USEC;
-}
-
-/* A file written once we have returned must look newer than the intent. */
-static void
-await_file_clock(TimestampTz requested_at)
-{
-	/* The limit is for a clock that has been set back. */
-	for (int step = 0; step < 40 && file_clock() < requested_at; step++)
-		pg_usleep(FILE_CLOCK_TICK_USEC / 20);
-}
-
-static void
-end_request(const Request *request)
-{
-	const char *reason = "It is not beneath a storage root that the actor may update.";
-
-	if (request->is_imported)
-		reason = CATALOG_IMPORT_OBJECTION;
-	else if (request->unreachable > 1)
-		reason = psprintf("%s Nor are %lld more.", reason,
-						  (long long) request->unreachable - 1);
-	if (request->unreachable > 0)
-		(void) insert_row(
-			request, &(CatalogWork){.location = request->first_unreachable}, reason);
-	if (!request->any_pending)
-		return;
-
-	catalog_work_changed();
-	if (!catalog_work_is_move(&(CatalogWork){.kind = request->kind}))
-		await_file_clock(request->requested_at);
-}
-
-static bool
-add_if_outside(CatalogTable *table, CatalogPartition *partition, void *request)
-{
-	char *home = catalog_table_own_descriptor(table)->location;
-	char *location;
-
-	if (partition->location == NULL && partition->descriptor_id == table->descriptor_id)
-		return true;
-	location = catalog_partition_location(table, partition);
-	if (location != NULL && !catalog_location_within(location, home))
-		(void) add_intent(request,
-						  (CatalogWork){.location = location,
-										.object_created_at = partition->created_at});
-	return true;
-}
-
-/* An external table keeps its files, unless it is Iceberg's. */
-void
-catalog_work_purge_table(CatalogTable *table)
-{
-	bool is_iceberg = table->metadata_location != NULL && table->type != CATALOG_VIEW &&
-					  strcmp(table->format, "iceberg") == 0;
-	Request request =
-		begin_request(&table->object, is_iceberg ? CATALOG_WORK_PURGE_ICEBERG
-												 : CATALOG_WORK_DELETE_TABLE);
-	CatalogWork work = {.location = catalog_table_own_descriptor(table)->location,
-						.related_location = table->metadata_location,
-						.object_created_at = table->created_at};
-
-	if (!is_iceberg && !catalog_table_owns_files(table))
-		return;
-	if (add_intent(&request, work) != 0 && table->keys != NIL)
-		catalog_scan_visit(catalog_scan_begin(table, NULL, NULL), add_if_outside,
-						   &request);
-	end_request(&request);
-}
-
-void
-catalog_work_purge_partitions(CatalogTable *table, List *partitions)
-{
-	Request request = begin_request(&table->object, CATALOG_WORK_DELETE_PARTITION);
-	ListCell *cell;
-
-	if (table->type != CATALOG_MANAGED_TABLE)
-		return;
-	foreach(cell, partitions)
-	{
-		CatalogPartition *partition = lfirst(cell);
-
-		CHECK_FOR_INTERRUPTS();
-		(void) add_intent(
-			&request,
-			(CatalogWork){
-				.location = catalog_partition_location(table, partition),
-				.related_location =
-					catalog_table_descriptor(table, partition->descriptor_id)->location,
-				.object_created_at = partition->created_at});
-	}
-	end_request(&request);
-}
-
-/* For a commit that takes files out of the log, of a table that asks for this. */
-void
-catalog_work_expire_metadata(CatalogTable *table, char *home, List *files)
-{
-	Request request = begin_request(&table->object, CATALOG_WORK_DELETE_METADATA);
-	ListCell *cell;
-
-	foreach(cell, files)
-		(void) add_intent(&request,
-						  (CatalogWork){.location = lfirst(cell),
-										.related_location = home,
-										.object_created_at = table->created_at});
-	end_request(&request);
-}
-
-/* For a database that has been dropped, after the tables in it. */
-void
-catalog_work_purge_database(const CatalogNamespace *database)
-{
-	Request request = begin_request(&database->object, CATALOG_WORK_DELETE_DATABASE);
-
-	(void) add_intent(&request, (CatalogWork){.location = database->options.location,
-											  .object_created_at = DT_NOBEGIN});
-	end_request(&request);
-}
-
-/* For work that must be refused, since it cannot be skipped. */
-static void
-require_usable(const char *location)
-{
-	if (!catalog_may_write_beneath_root(location, catalog_acting_role()))
-		ereport(ERROR,
-				(errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
-				 errmsg("\"%s\" is not beneath a storage root that you may update",
-						location)));
-	catalog_work_require_none_at(location);
-}
-
-/*
- * For these partitions of a managed table or, given NIL, for one that has no keys.
- * Files that stayed would still be read as its rows, so any doubt is an error.
- */
-void
-catalog_work_empty(CatalogTable *table, List *partitions)
-{
-	Request request = begin_request(&table->object, CATALOG_WORK_EMPTY);
-	List *works = NIL;
-	ListCell *cell;
-
-	for (int i = 0; i < Max(list_length(partitions), 1); i++)
-	{
-		CatalogPartition *partition = partitions ? list_nth(partitions, i) : NULL;
-		CatalogWork *work = palloc(sizeof(CatalogWork));
-
-		CHECK_FOR_INTERRUPTS();
-		*work = (CatalogWork){
-			.kind = request.kind,
-			.table_id = table->object.id,
-			.location = partition ? catalog_partition_location(table, partition)
-								  : catalog_table_own_descriptor(table)->location,
-			.related_location =
-				partition ? catalog_partition_name(table, partition) : NULL,
-			.object_created_at = partition ? partition->created_at : table->created_at};
-		if (work->location == NULL)
-			continue;
-		require_usable(work->location);
-		works = lappend(works, work);
-	}
-
-	catalog_check_claims(works);
-	foreach(cell, works)
-	{
-		CatalogWork *work = lfirst(cell);
-
-		if (request.is_imported)
-			work->objection = CATALOG_IMPORT_OBJECTION;
-		if (work->objection != NULL)
-			ereport(ERROR, (errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-							errmsg("cannot delete the files of table \"%s\" at \"%s\"",
-								   table->object.full_name, work->location),
-							errdetail_internal("%s", work->objection)));
-	}
-
-	foreach(cell, works)
-		(void) add_intent(&request, *(CatalogWork *) lfirst(cell));
-	end_request(&request);
-}
-
-/* A move cannot be skipped, as the table would lose its files; so it is refused. */
-static int64
-request_move(CatalogTable *table, CatalogWork work, const char *mover)
-{
-	Request request = begin_request(&table->object, work.kind);
-	const char *from = work.location;
-	const char *to = work.related_location;
-
-	require_usable(from);
-	require_usable(to);
-
-	work.table_id = table->object.id;
-	work.requested_at = request.requested_at;
-	if (request.is_imported)
-		work.objection = CATALOG_IMPORT_OBJECTION;
-	else if (catalog_location_within(to, from) || catalog_location_within(from, to) ||
-			 catalog_table_claims_target(&work, mover))
-		work.objection = "The new location is in use.";
-	else
-		catalog_check_claims(list_make1(&work));
-	if (work.objection != NULL)
-		ereport(ERROR,
-				(errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
-				 errmsg("cannot move files of table \"%s\" from \"%s\" to \"%s\"",
-						table->object.full_name, from, to),
-				 errdetail_internal("%s", work.objection)));
-
-	work.id = add_intent(&request, work);
-	end_request(&request);
-	return work.id;
-}
-
-/* For a table that is about to be given the new location. */
-int64
-catalog_work_move(CatalogTable *table, char *from, char *to)
-{
-	return request_move(table,
-						(CatalogWork){.kind = CATALOG_WORK_MOVE,
-									  .location = from,
-									  .related_location = to,
-									  .object_created_at = table->created_at},
-						NULL);
-}
-
-/* For a partition that has just got its new location, or come from another table. */
-void
-catalog_work_move_partition(CatalogTable *table, CatalogPartition *partition,
-							char *from)
-{
-	(void) request_move(
-		table,
-		(CatalogWork){.kind = CATALOG_WORK_MOVE_PARTITION,
-					  .location = from,
-					  .related_location = catalog_partition_location(table, partition),
-					  .object_created_at = partition->created_at},
-		catalog_partition_name(table, partition));
 }
 
 static CatalogArg
@@ -463,8 +132,7 @@ ids_of(List *works)
 	foreach(cell, works)
 		ids[foreach_current_index(cell)] =
 			Int64GetDatum(((CatalogWork *) lfirst(cell))->id);
-	return catalog_arg_pointer(
-		INT8ARRAYOID, catalog_make_array(ids, NULL, list_length(works), INT8OID));
+	return catalog_arg_int8s(ids, list_length(works));
 }
 
 static CatalogWork *
@@ -529,8 +197,7 @@ catalog_work_find(ArrayType *ids)
 	List *works;
 	ListCell *cell;
 
-	PreventCommandIfReadOnly("finish_file_work");
-	catalog_forbid_write_in_listener();
+	catalog_prepare_to_run("finish_file_work");
 	works = read_works(catalog_query(CATALOG_SEE_LATEST, WORK_BY_IDS,
 									 catalog_arg_pointer(INT8ARRAYOID, ids)));
 	foreach(cell, works)
@@ -649,8 +316,7 @@ catalog_cancel_file_work(int64 id)
 	CatalogRow *row;
 	char *actor;
 
-	PreventCommandIfReadOnly("cancel_file_work");
-	catalog_forbid_write_in_listener();
+	catalog_prepare_to_run("cancel_file_work");
 	row = find_visible(id);
 	if (row == NULL)
 		ereport(ERROR, (errcode(ERRCODE_UNDEFINED_OBJECT),

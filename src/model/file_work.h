@@ -50,7 +50,7 @@ typedef struct CatalogWork
 	const char *objection; /* why the files must stay; set by the check of claims */
 } CatalogWork;
 
-/* file_work.c */
+/* file_work_request.c */
 extern void catalog_work_purge_table(CatalogTable *table);
 extern void catalog_work_purge_partitions(CatalogTable *table, List *partitions);
 extern void catalog_work_expire_metadata(CatalogTable *table, char *home, List *files);
@@ -59,6 +59,10 @@ extern void catalog_work_empty(CatalogTable *table, List *partitions);
 extern int64 catalog_work_move(CatalogTable *table, char *from, char *to);
 extern void catalog_work_move_partition(CatalogTable *table,
 										CatalogPartition *partition, char *from);
+
+/* file_work.c */
+extern int64 catalog_work_insert(const CatalogObject *object, const CatalogWork *work,
+								 const char *skipped_because);
 extern List *catalog_work_recorded(void);
 
 extern List *catalog_work_list(void);
@@ -86,10 +90,6 @@ extern void catalog_check_claims(List *works);
 extern bool catalog_table_claims_target(const CatalogWork *move, const char *mover);
 extern List *catalog_other_iceberg_tables(int64 table_id);
 extern bool catalog_is_pointed_to(const char *location);
-
-extern void catalog_table_mark_imported(int64 table_id);
-extern bool catalog_table_is_imported(int64 table_id);
-extern int64 catalog_clear_import_marks(int64 catalog_id);
 
 static inline bool
 catalog_work_is_move(const CatalogWork *work)

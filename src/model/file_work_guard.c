@@ -122,8 +122,7 @@ catalog_work_require_none_for(CatalogTable *table, List *partitions)
 	{
 		CatalogPartition *partition = lfirst(cell);
 
-		if (at_home || partition->location != NULL ||
-			partition->descriptor_id != table->descriptor_id)
+		if (at_home || catalog_partition_lies_elsewhere(table, partition))
 			catalog_work_require_none_at(catalog_partition_location(table, partition));
 	}
 }

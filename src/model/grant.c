@@ -407,7 +407,7 @@ catalog_set_owner(CatalogKind kind, CatalogName name, const char *role_name)
 }
 
 /*
- * For an object whose row is about to be deleted.  Those who could see it must
+ * For an object whose row has been deleted.  Those who could see it must
  * still hear of its last events, and be able to undrop the tables that it held.
  * So its grants stay until maintenance, and its owner gets those two privileges.
  * No other object will ever have its id.

@@ -15,7 +15,9 @@
 #include "model/change.h"
 #include "model/history.h"
 
-/* Stored, so it must be the same on every machine.  Keeps a table's entries together.
+/*
+ * Stored, so it must be the same on every machine.  Keeps a table's entries
+ * together.
  */
 static CatalogArg
 swap_hash(int64 table_id, const char *previous_location)

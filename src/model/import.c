@@ -111,8 +111,7 @@ numbers_at(List *records, size_t offset)
 
 	for (int i = 0; i < count; i++)
 		values[i] = Int64GetDatum(*(int64 *) ((char *) list_nth(records, i) + offset));
-	return catalog_arg_pointer(INT8ARRAYOID,
-							   catalog_make_array(values, NULL, count, INT8OID));
+	return catalog_arg_int8s(values, count);
 }
 
 /* Fills in those of the records, given their names, that are stored. */
@@ -251,6 +250,24 @@ catalog_import_date_table(int64 table_id, TimestampTz created_at)
 {
 	catalog_execute("UPDATE catalog_internal.tables SET created_at = $2 WHERE id = $1",
 					catalog_arg_id(table_id), catalog_arg_time(created_at));
+}
+
+/* For a table that this transaction has created, or holds locked. */
+void
+catalog_table_mark_imported(int64 table_id)
+{
+	catalog_execute(
+		"UPDATE catalog_internal.tables SET is_imported = true WHERE id = $1",
+		catalog_arg_id(table_id));
+}
+
+bool
+catalog_table_is_imported(int64 table_id)
+{
+	return catalog_query(
+			   CATALOG_SEE_LATEST,
+			   "SELECT FROM catalog_internal.tables WHERE id = $1 AND is_imported",
+			   catalog_arg_id(table_id)) != NIL;
 }
 
 /* Rows of a parent's id and an id: a database may have come from several sources. */

@@ -53,6 +53,8 @@ extern void catalog_import_log(const char *source, bool dry_run,
 							   CatalogImportNote note);
 
 extern void catalog_import_date_table(int64 table_id, TimestampTz created_at);
+extern void catalog_table_mark_imported(int64 table_id);
+extern bool catalog_table_is_imported(int64 table_id);
 extern int64 catalog_finish_import(List *databases);
 
 #endif /* CATALOG_IMPORT_H */

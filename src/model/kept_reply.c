@@ -11,18 +11,13 @@
 #include "utils/fmgrprotos.h"
 
 #include "base/row.h"
+#include "base/text.h"
 #include "model/change.h"
+#include "model/gate.h"
 #include "model/kept_reply.h"
-#include "model/lock.h"
 
 /* Beyond the lifetime, for requests that are slow to arrive. */
 #define GRACE_MINUTES 30
-
-static Datum
-hash_of(const char *text)
-{
-	return DirectFunctionCall1(sha256_bytea, CStringGetTextDatum(text));
-}
 
 /* Waits for any request that has the key now, and holds it until commit. */
 CatalogKeptReply
@@ -31,14 +26,14 @@ catalog_reply_claim(const char *key, const char *request)
 	static const char *const columns[] = {"status", "request_hash", "body", NULL};
 	static const CatalogLookup by_key = {"kept_replies", "kept_replies_pkey",
 										 "key_hash", F_BYTEAEQ, columns};
-	CatalogKeptReply reply = {
-		.key_hash = hash_of(psprintf("%s %s", quote_identifier(catalog_actor()), key)),
-		.request_hash = hash_of(request)};
+	CatalogKeptReply reply = {.key_hash = catalog_sha256(psprintf(
+								  "%s %s", quote_identifier(catalog_actor()), key)),
+							  .request_hash = catalog_sha256(request)};
 	CatalogRow *row;
 	uint64 lock;
 
 	memcpy(&lock, VARDATA(DatumGetPointer(reply.key_hash)), sizeof(lock));
-	catalog_lock_request(lock);
+	catalog_gate_enter(CATALOG_GATE_REPLY, lock, ExclusiveLock);
 	row = catalog_lookup_row(&by_key, reply.key_hash, CATALOG_SEE_LATEST);
 	if (row != NULL)
 	{

@@ -65,7 +65,7 @@ lies_beneath(List *levels, List *parent)
 static int
 compare_levels(const ListCell *a, const ListCell *b)
 {
-	int order = strcmp(catalog_fold(lfirst(a)), catalog_fold(lfirst(b)));
+	int order = catalog_compare_names(lfirst(a), lfirst(b));
 
 	return order != 0 ? order : strcmp(lfirst(a), lfirst(b));
 }

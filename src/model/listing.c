@@ -19,14 +19,6 @@
 #include "model/change.h"
 #include "model/listing.h"
 
-/* NULL if there is none. */
-char *
-catalog_data_location(CatalogTable *table, CatalogPartition *partition)
-{
-	return partition ? catalog_partition_location(table, partition)
-					 : catalog_table_own_descriptor(table)->location;
-}
-
 static CatalogArg
 key_of(const CatalogPartition *partition)
 {
@@ -145,7 +137,9 @@ catalog_table_to_update(CatalogName name, CatalogAction action)
 	return (CatalogTable *) table;
 }
 
-/* Makes the table cached and takes the turn.  Returns false if it was cached already.
+/*
+ * Makes the table cached and takes the turn.  Returns false if it was cached
+ * already.
  */
 bool
 catalog_listings_enable(const CatalogTable *table)
@@ -160,7 +154,9 @@ catalog_listings_enable(const CatalogTable *table)
 	return false;
 }
 
-/* Takes the turn to write the table's listings, or returns false if it is not cached.
+/*
+ * Takes the turn to write the table's listings, or returns false if it is not
+ * cached.
  */
 bool
 catalog_listings_begin(const CatalogTable *table)
@@ -216,8 +212,7 @@ catalog_listing_write(CatalogTable *table, CatalogPartition *partition,
 		catalog_arg_id(table->object.id), key_of(partition), stamp_of(table, partition),
 		catalog_arg_time(directory->listed_at), catalog_arg_text(directory->location),
 		catalog_arg_texts(catalog_make_array(names, NULL, count, TEXTOID)),
-		catalog_arg_pointer(INT8ARRAYOID,
-							catalog_make_array(sizes, NULL, count, INT8OID)),
+		catalog_arg_int8s(sizes, count),
 		catalog_arg_pointer(TIMESTAMPTZARRAYOID,
 							catalog_make_array(times, NULL, count, TIMESTAMPTZOID)));
 }

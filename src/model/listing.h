@@ -22,8 +22,6 @@ typedef struct CatalogDirectory
 	TimestampTz listed_at;
 } CatalogDirectory;
 
-extern char *catalog_data_location(CatalogTable *table, CatalogPartition *partition);
-
 extern bool catalog_table_is_cached(const CatalogTable *table);
 extern List *catalog_cached_tables(const char *location);
 extern CatalogDirectory *catalog_listing_read(CatalogTable *table,

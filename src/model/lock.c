@@ -24,11 +24,8 @@
 #include "utils/snapmgr.h"
 
 #include "base/query.h"
+#include "model/gate.h"
 #include "model/lock.h"
-
-/* pg_advisory_lock() uses 1 and 2 in this field of the tag. */
-#define TURNSTILE_CLASS 0xCA7A
-#define REQUEST_CLASS 0xCA7F
 
 /*
  * One who holds a row must not queue at its turnstile behind one who waits for
@@ -99,39 +96,15 @@ bool
 catalog_lock_object(const char *relation, ItemPointer row, int64 id, CatalogLock lock)
 {
 	LOCKMODE mode = lock == CATALOG_LOCK_SHARE ? ShareLock : ExclusiveLock;
-	LOCKTAG turnstile;
 	bool current;
 
 	if (note_held(id) || lock == CATALOG_LOCK_ROW)
 		return catalog_lock_row(relation, row, lock);
 
-	SET_LOCKTAG_ADVISORY(turnstile, MyDatabaseId, (uint32) (id >> 32), (uint32) id,
-						 TURNSTILE_CLASS);
-	(void) LockAcquire(&turnstile, mode, false, false);
+	catalog_gate_enter(CATALOG_GATE_TURNSTILE, id, mode);
 	current = catalog_lock_row(relation, row, lock);
-	LockRelease(&turnstile, mode, false);
+	catalog_gate_leave(CATALOG_GATE_TURNSTILE, id, mode);
 	return current;
-}
-
-/* Takes the right to number events until commit.  No object has the id 0. */
-bool
-catalog_lock_publisher(bool wait)
-{
-	LOCKTAG tag;
-
-	SET_LOCKTAG_ADVISORY(tag, MyDatabaseId, 0, 0, TURNSTILE_CLASS);
-	return LockAcquire(&tag, ExclusiveLock, false, !wait) != LOCKACQUIRE_NOT_AVAIL;
-}
-
-/* Keeps out, until commit, other requests that have the same idempotency key. */
-void
-catalog_lock_request(uint64 hash)
-{
-	LOCKTAG tag;
-
-	SET_LOCKTAG_ADVISORY(tag, MyDatabaseId, (uint32) (hash >> 32), (uint32) hash,
-						 REQUEST_CLASS);
-	(void) LockAcquire(&tag, ExclusiveLock, false, false);
 }
 
 /* For a transaction whose snapshot is too old for what it wants to do. */

@@ -13,8 +13,6 @@
 extern bool catalog_lock_row(const char *relation, ItemPointer row, CatalogLock lock);
 extern bool catalog_lock_object(const char *relation, ItemPointer row, int64 id,
 								CatalogLock lock);
-extern bool catalog_lock_publisher(bool wait);
-extern void catalog_lock_request(uint64 hash);
 pg_noreturn extern void catalog_report_conflict(const char *noun, const char *name,
 												const char *detail);
 

@@ -14,7 +14,6 @@
 #include "model/access.h"
 #include "model/event.h"
 #include "model/file_work.h"
-#include "model/grant.h"
 #include "model/job.h"
 #include "model/kept_reply.h"
 #include "model/listener.h"
@@ -68,8 +67,7 @@ remove_expired_table(void)
 		" dt AS (DELETE FROM catalog_internal.dropped_tables WHERE table_id = $1)"
 		" DELETE FROM catalog_internal.tables WHERE id = $1",
 		catalog_arg_id(id));
-	catalog_grants_retire(id, catalog_next_oid(row));
-	catalog_listeners_forget(id);
+	catalog_object_forget(id, catalog_next_oid(row));
 	return true;
 }
 

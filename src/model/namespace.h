@@ -41,12 +41,14 @@ extern void catalog_alter_namespace(CatalogNamespace *space,
 									CatalogAction action);
 extern void catalog_use(const char *name);
 
-/* namespace_contents.c */
+/* namespace_list.c */
 extern bool catalog_database_has_format(const CatalogNamespace *database,
 										const char *format);
 extern bool catalog_database_shows_name(const CatalogObject *database);
 extern List *catalog_known_databases(const char *catalog_name);
 extern List *catalog_readable_tables(CatalogName database_name);
+
+/* namespace_contents.c */
 extern void catalog_rename_database(CatalogName name, CatalogName new_name);
 extern bool catalog_drop_namespace(CatalogName name, bool if_exists, bool cascade);
 extern void catalog_purge_database(CatalogName name, bool cascade);

@@ -14,6 +14,8 @@
 #include "model/access.h"
 #include "model/change.h"
 #include "model/definition.h"
+#include "model/grant.h"
+#include "model/listener.h"
 #include "model/lock.h"
 #include "model/namespace.h"
 #include "model/plan.h"
@@ -256,6 +258,17 @@ catalog_get(CatalogKind kind, CatalogName name, bool missing_ok)
 	return object;
 }
 
+/* Finds an object for a writer that does not lock it yet.  Authorises nothing. */
+CatalogObject *
+catalog_find_existing(CatalogKind kind, CatalogName name)
+{
+	CatalogObject *object = catalog_find(kind, name, CATALOG_SEE_CURRENT);
+
+	if (object == NULL)
+		catalog_report_missing(kind, name, CATALOG_SEE_CURRENT);
+	return object;
+}
+
 /*
  * Authorising comes before locking, so that nobody can block an object that is
  * not theirs to change.  If the row changed while we waited, the name may mean
@@ -320,4 +333,12 @@ catalog_open_or_peek(CatalogKind kind, CatalogName name, CatalogAction action)
 		catalog_report_missing(kind, name, CATALOG_SEE_CURRENT);
 	catalog_require(object, catalog_actions[action].privilege);
 	return object;
+}
+
+/* For an object whose row has been deleted: settles what was attached to its id. */
+void
+catalog_object_forget(int64 id, Oid owner)
+{
+	catalog_grants_retire(id, owner);
+	catalog_listeners_forget(id);
 }

@@ -49,6 +49,7 @@ extern CatalogObject *catalog_find(CatalogKind kind, CatalogName name,
 								   CatalogSight sight);
 extern CatalogObject *catalog_find_id(CatalogKind kind, int64 id, CatalogSight sight);
 extern CatalogObject *catalog_get(CatalogKind kind, CatalogName name, bool missing_ok);
+extern CatalogObject *catalog_find_existing(CatalogKind kind, CatalogName name);
 extern CatalogObject *catalog_open(CatalogKind kind, CatalogName name,
 								   CatalogAction action, bool missing_ok);
 extern CatalogObject *catalog_open_id(CatalogKind kind, int64 id, CatalogAction action);
@@ -67,8 +68,11 @@ pg_noreturn extern void catalog_report_missing(CatalogKind kind, CatalogName nam
 pg_noreturn extern void catalog_report_duplicate(const CatalogObject *object);
 extern void catalog_claim_name(const CatalogObject *object,
 							   void (*write)(const CatalogObject *object));
+extern void catalog_object_forget(int64 id, Oid owner);
 
-/* NULL if there is none, or it is not the caller's to see.  It may be a dropped table.
+/*
+ * NULL if there is none, or it is not the caller's to see.  It may be a dropped
+ * table.
  */
 static inline CatalogObject *
 catalog_get_id(CatalogKind kind, int64 id)

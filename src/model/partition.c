@@ -235,6 +235,27 @@ catalog_partition_sought(CatalogTable *table, const char *name)
 	return partition;
 }
 
+/* A copy of all of it, in the current memory context. */
+CatalogPartition *
+catalog_partition_copy(const CatalogPartition *partition)
+{
+	CatalogPartition *copy = palloc(sizeof(CatalogPartition));
+
+	*copy = *partition;
+	copy->key.data = memcpy(palloc(partition->key.length), partition->key.data,
+							partition->key.length);
+	if (partition->name != NULL)
+		copy->name = pstrdup(partition->name);
+	if (partition->location != NULL)
+		copy->location = pstrdup(partition->location);
+	if (partition->properties != NULL)
+		copy->properties = DatumGetJsonbPCopy(PointerGetDatum(partition->properties));
+	if (partition->engine_fields != NULL)
+		copy->engine_fields =
+			DatumGetJsonbPCopy(PointerGetDatum(partition->engine_fields));
+	return copy;
+}
+
 /* The values, as spelt.  Since it costs little more, this makes the name too. */
 void
 catalog_partition_decode(CatalogTable *table, CatalogPartition *partition,
@@ -273,6 +294,14 @@ catalog_partition_location(CatalogTable *table, CatalogPartition *partition)
 {
 	return partition->location ? partition->location
 							   : default_location(table, partition);
+}
+
+/* That of the partition or, given none, of the table.  NULL if there is none. */
+char *
+catalog_data_location(CatalogTable *table, CatalogPartition *partition)
+{
+	return partition ? catalog_partition_location(table, partition)
+					 : catalog_table_own_descriptor(table)->location;
 }
 
 /* Engines spell out the default location; we do not store it. */
@@ -428,13 +457,6 @@ catalog_partitions_put_names(CatalogJson *json, const char *key, CatalogTable *t
 }
 
 static bool
-lies_elsewhere(const CatalogTable *table, const CatalogPartition *partition)
-{
-	return partition->location != NULL ||
-		   partition->descriptor_id != table->descriptor_id;
-}
-
-static bool
 has_properties(const CatalogPartition *partition)
 {
 	for (int i = 0; i < CATALOG_COUNTERS; i++)
@@ -462,7 +484,7 @@ catalog_partitions_payload(CatalogTable *table, List *partitions)
 						  catalog_table_own_descriptor(table)->location);
 	foreach(cell, partitions)
 	{
-		any_location |= lies_elsewhere(table, lfirst(cell));
+		any_location |= catalog_partition_lies_elsewhere(table, lfirst(cell));
 		any_properties |= has_properties(lfirst(cell));
 	}
 
@@ -471,7 +493,7 @@ catalog_partitions_payload(CatalogTable *table, List *partitions)
 		catalog_json_begin_array(json, "locations");
 		foreach(cell, partitions)
 			catalog_json_put_text(json, NULL,
-								  lies_elsewhere(table, lfirst(cell))
+								  catalog_partition_lies_elsewhere(table, lfirst(cell))
 									  ? catalog_partition_location(table, lfirst(cell))
 									  : NULL);
 		catalog_json_end_array(json);

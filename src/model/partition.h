@@ -76,11 +76,13 @@ extern void catalog_partition_check_new(CatalogTable *table,
 extern CatalogPartition *catalog_partition_new(CatalogTable *table, const char *name);
 extern CatalogPartition *catalog_partition_sought(CatalogTable *table,
 												  const char *name);
+extern CatalogPartition *catalog_partition_copy(const CatalogPartition *partition);
 extern void catalog_partition_decode(CatalogTable *table, CatalogPartition *partition,
 									 CatalogPartitionName *parts);
 extern char *catalog_partition_name(CatalogTable *table, CatalogPartition *partition);
 extern char *catalog_partition_location(CatalogTable *table,
 										CatalogPartition *partition);
+extern char *catalog_data_location(CatalogTable *table, CatalogPartition *partition);
 extern void catalog_partition_set_location(CatalogTable *table,
 										   CatalogPartition *partition, char *location);
 extern Jsonb *catalog_partition_properties(const CatalogPartition *partition);
@@ -140,6 +142,15 @@ extern void catalog_rekey_partitions(CatalogTable *table, CatalogKeySchema *sche
 
 /* partition_undrop.c */
 extern int64 catalog_undrop_partitions(CatalogName name, const char *filter);
+
+/* Could it be anywhere but under its name in the table's present location? */
+static inline bool
+catalog_partition_lies_elsewhere(const CatalogTable *table,
+								 const CatalogPartition *partition)
+{
+	return partition->location != NULL ||
+		   partition->descriptor_id != table->descriptor_id;
+}
 
 static inline CatalogKey
 catalog_key_from_bytea(const bytea *value)

@@ -1,6 +1,6 @@
 /*
  * partition_alter.c
- *		Changing partitions that exist.
+ *		Changing one partition, and the checks of one who will change them all.
  */
 #include "postgres.h"
 

@@ -14,16 +14,6 @@
 #include "model/partition_row.h"
 #include "model/statistics.h"
 
-static int64
-id_of(CatalogName name)
-{
-	CatalogObject *table = catalog_find(CATALOG_KIND_TABLE, name, CATALOG_SEE_CURRENT);
-
-	if (table == NULL)
-		catalog_report_missing(CATALOG_KIND_TABLE, name, CATALOG_SEE_CURRENT);
-	return table->id;
-}
-
 static CatalogTable *
 open_managed(CatalogName name, CatalogAction action)
 {
@@ -74,7 +64,9 @@ void
 catalog_exchange_open(CatalogName source_name, CatalogName target_name,
 					  CatalogTable **source, CatalogTable **target)
 {
-	bool target_first = id_of(target_name) < id_of(source_name);
+	int64 target_id = catalog_find_existing(CATALOG_KIND_TABLE, target_name)->id;
+	bool target_first =
+		target_id < catalog_find_existing(CATALOG_KIND_TABLE, source_name)->id;
 
 	if (target_first)
 		*target = open_managed(target_name, CATALOG_ADD_PARTITIONS);

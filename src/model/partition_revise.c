@@ -280,16 +280,10 @@ alter_batch(CatalogTable *table, List *partitions, Jsonb *payload)
 }
 
 static bool
-same_object(Jsonb *a, Jsonb *b)
-{
-	return a == NULL || b == NULL ? a == b : catalog_json_equal(a, b);
-}
-
-static bool
 same_properties(const CatalogPartition *a, const CatalogPartition *b)
 {
 	return memcmp(a->counters, b->counters, sizeof(a->counters)) == 0 &&
-		   same_object(a->properties, b->properties);
+		   catalog_json_equal(a->properties, b->properties);
 }
 
 static bool
@@ -297,7 +291,7 @@ same_but_for_properties(const CatalogPartition *a, const CatalogPartition *b)
 {
 	return a->descriptor_id == b->descriptor_id && a->created_at == b->created_at &&
 		   catalog_same_text(a->location, b->location) &&
-		   same_object(a->engine_fields, b->engine_fields);
+		   catalog_json_equal(a->engine_fields, b->engine_fields);
 }
 
 /* Carries out a List of CatalogRevision, each of a different claimed partition. */

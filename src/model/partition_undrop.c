@@ -101,9 +101,12 @@ take_from_chunk(CatalogTable *table, CatalogChunk *chunk, void *arg)
 	previous = MemoryContextSwitchTo(undrop->batch_context);
 	rest = palloc0(sizeof(CatalogChunk));
 	rest->id = chunk->id;
-	rest->partitions = catalog_partitions_copy(table, left);
+	foreach(cell, left)
+		rest->partitions =
+			lappend(rest->partitions, catalog_partition_copy(lfirst(cell)));
 	undrop->chunks = lappend(undrop->chunks, rest);
-	undrop->batch = list_concat(undrop->batch, catalog_partitions_copy(table, wanted));
+	foreach(cell, wanted)
+		undrop->batch = lappend(undrop->batch, catalog_partition_copy(lfirst(cell)));
 	MemoryContextSwitchTo(previous);
 
 	undrop->held += list_length(chunk->partitions);

@@ -77,27 +77,6 @@ readable(const Probe *probe, CatalogKind kind, int64 id)
 	return object;
 }
 
-/* Undoes the escapes that a partition's name can have.  Any text will do. */
-static char *
-unescape_value(const char *start, const char *end)
-{
-	char *value = palloc(end - start + 1);
-	char *out = value;
-
-	for (const char *p = start; p < end; p++)
-	{
-		if (*p == '%' && p[1] >= '0' && p[1] <= '7' && isxdigit((unsigned char) p[2]))
-		{
-			*out++ = (char) strtol((char[]){p[1], p[2], '\0'}, NULL, 16);
-			p += 2;
-		}
-		else
-			*out++ = *p;
-	}
-	*out = '\0';
-	return strcmp(value, CATALOG_DEFAULT_PARTITION) == 0 ? NULL : value;
-}
-
 /* The partition whose values the first segments of a canonical path give, if any. */
 CatalogPartition *
 catalog_partition_named_by(CatalogTable *table, const char *path)
@@ -114,7 +93,11 @@ catalog_partition_named_by(CatalogTable *table, const char *path)
 
 		if (*equals != '=' || end - path > CATALOG_MAX_PARTITION_NAME_BYTES)
 			return NULL;
-		values[i] = unescape_value(equals + 1, end);
+		values[i] = catalog_path_unescaped(equals + 1, (int) (end - equals - 1));
+		if (values[i] == NULL)
+			return NULL;
+		if (strcmp(values[i], CATALOG_DEFAULT_PARTITION) == 0)
+			values[i] = NULL;
 		segment = end + 1;
 	}
 
@@ -176,13 +159,6 @@ offer_namespace_row(CatalogRow *row, void *probe)
 #define LOCATION_AMONG_PARAMETER                                                       \
 	" WHERE location IS NOT NULL AND catalog_internal.location_key(location) = ANY ($1)"
 
-static CatalogArg
-ancestor_keys(const Probe *probe)
-{
-	return catalog_arg(BYTEAARRAYOID,
-					   catalog_location_ancestor_keys(probe->inner.canonical));
-}
-
 static void
 probe_tables(Probe *probe)
 {
@@ -191,7 +167,7 @@ probe_tables(Probe *probe)
 					   " FROM catalog_internal.partitions" LOCATION_AMONG_PARAMETER
 					   " UNION ALL SELECT table_id, NULL, id, location"
 					   " FROM catalog_internal.descriptors" LOCATION_AMONG_PARAMETER,
-					   ancestor_keys(probe));
+					   catalog_arg_ancestors(probe->inner.location));
 }
 
 static void
@@ -201,7 +177,7 @@ probe_namespaces(Probe *probe)
 					   "SELECT id = catalog_id, id, location"
 					   " FROM catalog_internal.namespaces" LOCATION_AMONG_PARAMETER
 					   " ORDER BY 1, 2",
-					   ancestor_keys(probe));
+					   catalog_arg_ancestors(probe->inner.location));
 }
 
 static void

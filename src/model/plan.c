@@ -15,8 +15,6 @@
 #include "base/text.h"
 #include "model/access.h"
 #include "model/change.h"
-#include "model/grant.h"
-#include "model/listener.h"
 #include "model/lock.h"
 #include "model/plan.h"
 
@@ -372,8 +370,7 @@ catalog_plan_drop(char *name, bool if_exists)
 		catalog_change_begin(CATALOG_DROP_RESOURCE_PLAN, &plan->object, plan->stored);
 	catalog_execute("DELETE FROM catalog_internal.definitions WHERE id = $1",
 					catalog_arg_id(plan->object.id));
-	catalog_grants_retire(plan->object.id, plan->object.owner);
-	catalog_listeners_forget(plan->object.id);
+	catalog_object_forget(plan->object.id, plan->object.owner);
 	catalog_change_end(change);
 	return true;
 }

@@ -224,11 +224,8 @@ in_lock_order(List *commits)
 	{
 		CatalogCommit *commit = lfirst(cell);
 
-		commit->table = (CatalogTable *) catalog_find(CATALOG_KIND_TABLE, commit->name,
-													  CATALOG_SEE_CURRENT);
-		if (commit->table == NULL)
-			catalog_report_missing(CATALOG_KIND_TABLE, commit->name,
-								   CATALOG_SEE_CURRENT);
+		commit->table =
+			(CatalogTable *) catalog_find_existing(CATALOG_KIND_TABLE, commit->name);
 	}
 	commits = list_copy(commits);
 	list_sort(commits, compare_table_ids);

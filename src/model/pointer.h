@@ -5,6 +5,7 @@
 #ifndef CATALOG_POINTER_H
 #define CATALOG_POINTER_H
 
+#include "base/text.h"
 #include "model/change.h"
 #include "model/table.h"
 
@@ -39,5 +40,14 @@ extern int64 catalog_rollback_table(CatalogName name, int64 version);
 extern void catalog_pointer_write(const CatalogTable *table,
 								  const char *metadata_location, const char *operation);
 extern void catalog_pointer_move(CatalogTable *table, char *metadata_location);
+
+/* The table may be NULL. */
+static inline bool
+catalog_is_iceberg(const CatalogTable *table, bool is_view)
+{
+	return table != NULL && table->metadata_location != NULL &&
+		   catalog_is_view(table->type) == is_view &&
+		   catalog_same_text(table->format, CATALOG_ICEBERG);
+}
 
 #endif /* CATALOG_POINTER_H */

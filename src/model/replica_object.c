@@ -130,10 +130,8 @@ void
 catalog_replica_adopt(const CatalogReplica *replica, CatalogKind kind, Jsonb *row)
 {
 	CatalogName name = name_within(replica, catalog_export_text(row, "name", true));
-	CatalogObject *object = catalog_find(kind, name, CATALOG_SEE_CURRENT);
+	CatalogObject *object = catalog_find_existing(kind, name);
 
-	if (object == NULL)
-		catalog_report_missing(kind, name, CATALOG_SEE_CURRENT);
 	catalog_execute(
 		"INSERT INTO catalog_internal.replica_objects VALUES ($1, $2, $3, $4)"
 		" ON CONFLICT (database_id, source_id)"
@@ -199,13 +197,10 @@ drop_the_rest(CatalogReplica *replica)
 
 	for (int i = 0; i < count; i++)
 		ids[i] = Int64GetDatum(*(int64 *) list_nth(replica->arrived, i));
-	catalog_query_bulk(
-		CATALOG_SEE_CURRENT,
-		"DELETE FROM catalog_internal.replica_objects"
-		" WHERE database_id = $1 AND source_id <> ALL ($2)",
-		catalog_arg_id(database->id),
-		catalog_arg_pointer(INT8ARRAYOID,
-							catalog_make_array(ids, NULL, count, INT8OID)));
+	catalog_query_bulk(CATALOG_SEE_CURRENT,
+					   "DELETE FROM catalog_internal.replica_objects"
+					   " WHERE database_id = $1 AND source_id <> ALL ($2)",
+					   catalog_arg_id(database->id), catalog_arg_int8s(ids, count));
 	rest = catalog_query_bulk(
 		CATALOG_SEE_CURRENT,
 		"SELECT object_type, id FROM catalog_internal.objects"

@@ -22,7 +22,17 @@
 #include "model/statistics.h"
 #include "types/properties.h"
 
-static const char *const basic_names[] = {"row_count", "file_count", "total_bytes"};
+const char *const catalog_basic_count_names[] = {
+	[CATALOG_ROW_COUNT] = "row_count",
+	[CATALOG_FILE_COUNT] = "file_count",
+	[CATALOG_TOTAL_BYTES] = "total_bytes",
+};
+
+const char *const catalog_column_count_names[] = {
+	[CATALOG_NULL_COUNT] = "null_count",   [CATALOG_DISTINCT_COUNT] = "distinct_count",
+	[CATALOG_MAX_LENGTH] = "max_length",   [CATALOG_TRUE_COUNT] = "true_count",
+	[CATALOG_FALSE_COUNT] = "false_count",
+};
 
 static void
 require_statistics_apply(const CatalogTable *table)
@@ -112,9 +122,10 @@ catalog_statistics_write_counts(CatalogTable *table, CatalogPartition *partition
 	}
 	else
 		/* Merged by the statement, since the table is held only shared. */
-		catalog_execute("UPDATE catalog_internal.tables"
-						" SET properties = properties || $2 WHERE id = $1",
-						catalog_arg_id(table->object.id), catalog_arg_jsonb(changes));
+		catalog_execute(
+			"UPDATE catalog_internal.tables"
+			" SET properties = jsonb_strip_nulls(properties || $2) WHERE id = $1",
+			catalog_arg_id(table->object.id), catalog_arg_jsonb(changes));
 }
 
 /* A count that is CATALOG_UNKNOWN_COUNT stays as it is. */
@@ -136,7 +147,7 @@ catalog_set_statistics(CatalogStatisticsTarget target, const int64 *counts)
 	{
 		if (counts[i] == CATALOG_UNKNOWN_COUNT)
 			continue;
-		catalog_json_put_int(payload, basic_names[i], counts[i]);
+		catalog_json_put_int(payload, catalog_basic_count_names[i], counts[i]);
 		catalog_json_put_text(properties, catalog_counter_properties[i],
 							  psprintf("%lld", (long long) counts[i]));
 	}

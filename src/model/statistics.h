@@ -5,6 +5,8 @@
 #ifndef CATALOG_STATISTICS_H
 #define CATALOG_STATISTICS_H
 
+#include "common/int.h"
+
 #include "model/partition.h"
 
 #define CATALOG_DEFAULT_ENGINE "hive"
@@ -28,6 +30,10 @@ typedef enum CatalogColumnCount
 	CATALOG_FALSE_COUNT,
 	CATALOG_COLUMN_COUNTS
 } CatalogColumnCount;
+
+/* As functions, views and exports call them. */
+extern const char *const catalog_basic_count_names[CATALOG_BASIC_COUNTS];
+extern const char *const catalog_column_count_names[CATALOG_COLUMN_COUNTS];
 
 /* What is not known is a null pointer, or CATALOG_UNKNOWN_COUNT. */
 typedef struct CatalogColumnStatistics
@@ -123,5 +129,14 @@ extern List *catalog_merge_partition_statistics(CatalogTable *table, List *parti
 extern CatalogColumnStatistics *catalog_statistics_combine(
 	const CatalogColumn *column, CatalogColumnStatistics *old,
 	CatalogColumnStatistics *added);
+
+/* Passes over the unknown, and saturates: one absurd count must break no report. */
+static inline void
+catalog_add_count(int64 *total, int64 count)
+{
+	if (count != CATALOG_UNKNOWN_COUNT &&
+		pg_add_s64_overflow(Max(*total, 0), count, total))
+		*total = PG_INT64_MAX;
+}
 
 #endif /* CATALOG_STATISTICS_H */

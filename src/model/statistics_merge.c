@@ -10,7 +10,6 @@
  */
 #include "postgres.h"
 
-#include "common/int.h"
 #include "utils/memutils.h"
 
 #include "model/partition_scan.h"
@@ -89,14 +88,6 @@ find_accumulator(ColumnSlot *slot, const char *engine)
 	return accumulator;
 }
 
-static void
-add_count(int64 *total, int64 count)
-{
-	if (count != CATALOG_UNKNOWN_COUNT &&
-		pg_add_s64_overflow(Max(*total, 0), count, total))
-		*total = PG_INT64_MAX;
-}
-
 /* "direction" is the sign of the comparison that makes a value the new bound. */
 static void
 extend_bound(CatalogBoundOrder *order, char **bound, char *value, int direction)
@@ -124,7 +115,7 @@ add_range(Accumulator *accumulator, const CatalogColumnStatistics *part)
 		merged->max &&
 		(catalog_compare_bounds(accumulator->order, part->min, merged->max) > 0 ||
 		 catalog_compare_bounds(accumulator->order, part->max, merged->min) < 0))
-		add_count(distinct, part->counts[CATALOG_DISTINCT_COUNT]);
+		catalog_add_count(distinct, part->counts[CATALOG_DISTINCT_COUNT]);
 	else
 		*distinct = Max(*distinct, part->counts[CATALOG_DISTINCT_COUNT]);
 
@@ -169,9 +160,12 @@ add_part(Accumulator *accumulator, const CatalogColumnStatistics *part, int64 ro
 
 	add_range(accumulator, part);
 	add_length(accumulator, part, rows);
-	add_count(&merged->counts[CATALOG_NULL_COUNT], part->counts[CATALOG_NULL_COUNT]);
-	add_count(&merged->counts[CATALOG_TRUE_COUNT], part->counts[CATALOG_TRUE_COUNT]);
-	add_count(&merged->counts[CATALOG_FALSE_COUNT], part->counts[CATALOG_FALSE_COUNT]);
+	catalog_add_count(&merged->counts[CATALOG_NULL_COUNT],
+					  part->counts[CATALOG_NULL_COUNT]);
+	catalog_add_count(&merged->counts[CATALOG_TRUE_COUNT],
+					  part->counts[CATALOG_TRUE_COUNT]);
+	catalog_add_count(&merged->counts[CATALOG_FALSE_COUNT],
+					  part->counts[CATALOG_FALSE_COUNT]);
 	merged->counts[CATALOG_MAX_LENGTH] =
 		Max(merged->counts[CATALOG_MAX_LENGTH], part->counts[CATALOG_MAX_LENGTH]);
 	merged->analyzed_at =

@@ -22,12 +22,6 @@ struct CatalogBoundOrder
 	StringInfoData keys[2];
 };
 
-static const char *const count_names[] = {
-	[CATALOG_NULL_COUNT] = "null_count",   [CATALOG_DISTINCT_COUNT] = "distinct_count",
-	[CATALOG_MAX_LENGTH] = "max_length",   [CATALOG_TRUE_COUNT] = "true_count",
-	[CATALOG_FALSE_COUNT] = "false_count",
-};
-
 CatalogColumnStatistics *
 catalog_statistics_new(char *column_name, char *engine)
 {
@@ -172,7 +166,8 @@ parse_count(CatalogColumnStatistics *statistics, const CatalogColumn *column,
 {
 	int i = 0;
 
-	while (i < CATALOG_COLUMN_COUNTS && strcmp(member->key, count_names[i]) != 0)
+	while (i < CATALOG_COLUMN_COUNTS &&
+		   strcmp(member->key, catalog_column_count_names[i]) != 0)
 		i++;
 	if (i == CATALOG_COLUMN_COUNTS)
 		report_invalid(

@@ -3,7 +3,7 @@
  *		The register of storage roots.
  *
  * A root belongs to no catalog, so only its own owner and grants count.  Whether a
- * location and options will do for one is decided above, in lake/root.c.
+ * location and options will do for one is decided above, in lake/root_define.c.
  *
  * A root remembers which database made it writable.  A copy of its row, restored
  * or replicated, is therefore read-only: two catalogs that each believe the files
@@ -19,8 +19,6 @@
 #include "base/text.h"
 #include "model/access.h"
 #include "model/change.h"
-#include "model/grant.h"
-#include "model/listener.h"
 #include "model/storage.h"
 #include "types/location.h"
 
@@ -84,8 +82,8 @@ catalog_storages_changed(void)
 }
 
 /* This form is stored. */
-char *
-catalog_database_identity(void)
+static char *
+database_identity(void)
 {
 	return psprintf(UINT64_FORMAT "/%u", GetSystemIdentifier(), MyDatabaseId);
 }
@@ -94,7 +92,7 @@ catalog_database_identity(void)
 bool
 catalog_storage_is_writable(const CatalogStorage *storage)
 {
-	return catalog_same_text(storage->writable_in, catalog_database_identity()) &&
+	return catalog_same_text(storage->writable_in, database_identity()) &&
 		   !RecoveryInProgress();
 }
 
@@ -140,9 +138,8 @@ end_change(CatalogChange *change)
 void
 catalog_storage_create(CatalogName name, char *location, Jsonb *options)
 {
-	CatalogStorage storage = {.location = location,
-							  .options = options,
-							  .writable_in = catalog_database_identity()};
+	CatalogStorage storage = {
+		.location = location, .options = options, .writable_in = database_identity()};
 	CatalogObject *object = &storage.object;
 	CatalogChange *change;
 
@@ -174,7 +171,7 @@ catalog_storage_alter(CatalogStorage *storage, Jsonb *options, bool writable)
 		return;
 
 	storage->options = options;
-	storage->writable_in = writable ? catalog_database_identity() : NULL;
+	storage->writable_in = writable ? database_identity() : NULL;
 	change = begin_change(CATALOG_ALTER_STORAGE, storage);
 	catalog_execute(
 		"UPDATE catalog_internal.storages"
@@ -198,8 +195,7 @@ catalog_storage_drop(CatalogName name, bool if_exists)
 	change = begin_change(CATALOG_DROP_STORAGE, (CatalogStorage *) object);
 	catalog_execute("DELETE FROM catalog_internal.storages WHERE id = $1",
 					catalog_arg_id(object->id));
-	catalog_grants_retire(object->id, object->owner);
-	catalog_listeners_forget(object->id);
+	catalog_object_forget(object->id, object->owner);
 	end_change(change);
 	return true;
 }

@@ -19,7 +19,6 @@ typedef struct CatalogStorage
 extern CatalogObject *catalog_storage_fetch(CatalogKind kind, const char *name_key,
 											int64 id, CatalogSight sight);
 extern List *catalog_storages(void);
-extern char *catalog_database_identity(void);
 extern bool catalog_storage_is_writable(const CatalogStorage *storage);
 extern bool catalog_may_write_beneath_root(const char *location, Oid role);
 extern void catalog_storages_changed(void);

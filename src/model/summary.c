@@ -7,8 +7,6 @@
  */
 #include "postgres.h"
 
-#include "common/int.h"
-
 #include "model/partition_scan.h"
 #include "model/summary.h"
 
@@ -31,15 +29,6 @@ typedef struct Tally
 	int64 sized_bytes;
 } Tally;
 
-/* Saturates, so that one table's absurd counts cannot break the report on all. */
-static void
-add_count(int64 *total, int64 count)
-{
-	if (count != CATALOG_UNKNOWN_COUNT &&
-		pg_add_s64_overflow(Max(*total, 0), count, total))
-		*total = PG_INT64_MAX;
-}
-
 /* Returns whether any of the counts is known. */
 static bool
 add_counts(Tally *tally, const int64 *counts)
@@ -48,14 +37,14 @@ add_counts(Tally *tally, const int64 *counts)
 
 	for (int i = 0; i < CATALOG_BASIC_COUNTS; i++)
 	{
-		add_count(&tally->summary.counts[i], counts[i]);
+		catalog_add_count(&tally->summary.counts[i], counts[i]);
 		known |= counts[i] != CATALOG_UNKNOWN_COUNT;
 	}
 	if (counts[CATALOG_FILE_COUNT] != CATALOG_UNKNOWN_COUNT &&
 		counts[CATALOG_TOTAL_BYTES] != CATALOG_UNKNOWN_COUNT)
 	{
-		add_count(&tally->sized_files, counts[CATALOG_FILE_COUNT]);
-		add_count(&tally->sized_bytes, counts[CATALOG_TOTAL_BYTES]);
+		catalog_add_count(&tally->sized_files, counts[CATALOG_FILE_COUNT]);
+		catalog_add_count(&tally->sized_bytes, counts[CATALOG_TOTAL_BYTES]);
 	}
 	return known;
 }

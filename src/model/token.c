@@ -17,6 +17,7 @@
 #include "utils/fmgrprotos.h"
 
 #include "base/row.h"
+#include "base/text.h"
 #include "model/access.h"
 #include "model/change.h"
 #include "model/token.h"
@@ -39,12 +40,6 @@ random_hex(size_t bytes)
 	return hex;
 }
 
-static Datum
-hash_of(const char *token)
-{
-	return DirectFunctionCall1(sha256_bytea, CStringGetTextDatum(token));
-}
-
 /* Returns the token, which cannot be had again. */
 char *
 catalog_token_create(const char *role_name, TimestampTz expires_at, const char *comment)
@@ -63,7 +58,7 @@ catalog_token_create(const char *role_name, TimestampTz expires_at, const char *
 
 	catalog_execute("INSERT INTO catalog_internal.tokens"
 					" VALUES ($1, $2, $3, statement_timestamp(), $4, $5, $6)",
-					catalog_arg(BYTEAOID, hash_of(token)), catalog_arg_text(id),
+					catalog_arg(BYTEAOID, catalog_sha256(token)), catalog_arg_text(id),
 					catalog_arg_oid(role), catalog_arg_time(expires_at),
 					catalog_arg_text(catalog_actor()), catalog_arg_text(comment));
 	return token;
@@ -88,7 +83,7 @@ catalog_token_revoke(const char *token, bool if_exists)
 		CATALOG_SEE_CURRENT,
 		"SELECT token_id, hash = $1, role FROM catalog_internal.tokens"
 		" WHERE hash = $1 OR token_id = $2",
-		catalog_arg(BYTEAOID, hash_of(token)), catalog_arg_text(token));
+		catalog_arg(BYTEAOID, catalog_sha256(token)), catalog_arg_text(token));
 	if (row != NULL)
 	{
 		char *id = catalog_next_text(row);
@@ -114,7 +109,8 @@ catalog_token_check(const char *token)
 	static const char *const columns[] = {"role", "expires_at", NULL};
 	static const CatalogLookup by_hash = {"tokens", "tokens_pkey", "hash", F_BYTEAEQ,
 										  columns};
-	CatalogRow *row = catalog_lookup_row(&by_hash, hash_of(token), CATALOG_SEE_LATEST);
+	CatalogRow *row =
+		catalog_lookup_row(&by_hash, catalog_sha256(token), CATALOG_SEE_LATEST);
 	CatalogToken found = {0};
 
 	if (row != NULL)

@@ -40,7 +40,6 @@ catalog_truncate_open(CatalogName name)
 {
 	CatalogTable *table = catalog_table_open(name, CATALOG_REPLACE_PARTITIONS, false);
 
-	catalog_require(&table->object, CATALOG_UPDATE);
 	catalog_table_touch(table);
 	catalog_partitions_require_current(table);
 	return table;

@@ -63,8 +63,7 @@ catalog_arg_invalid_ids(List *invalid)
 
 	for (int i = 0; i < count; i++)
 		ids[i] = Int64GetDatum(((CatalogInvalidId *) list_nth(invalid, i))->id);
-	return catalog_arg_pointer(INT8ARRAYOID,
-							   catalog_make_array(ids, NULL, count, INT8OID));
+	return catalog_arg_int8s(ids, count);
 }
 
 static int

@@ -102,8 +102,7 @@ require_no_loan(const CatalogObject *table, Oid owner, const char *location, int
 		int loan = use & catalog_privileges(owner, &root->object) &
 				   ~catalog_privileges(actor, &root->object);
 
-		if (loan != 0 && (catalog_location_within(location, root->location) ||
-						  catalog_location_within(root->location, location)))
+		if (loan != 0 && catalog_locations_overlap(location, root->location))
 			ereport(
 				ERROR,
 				(errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),

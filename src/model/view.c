@@ -14,7 +14,7 @@
 #include "types/file_format.h"
 #include "types/properties.h"
 
-/* Sets one dialect's query, or removes it if the query is empty. */
+/* Edits a definition in memory.  An empty query removes that of its dialect. */
 void
 catalog_view_apply(const char *view_name, CatalogTableDefinition *definition,
 				   CatalogViewOptions options)

@@ -72,11 +72,8 @@ catalog_view_watch(CatalogName view, List *source_names)
 	foreach(cell, source_names)
 	{
 		CatalogName name = catalog_name_parse(lfirst(cell), CATALOG_DEPTH_OBJECT);
-		CatalogObject *source =
-			catalog_find(CATALOG_KIND_TABLE, name, CATALOG_SEE_CURRENT);
+		CatalogObject *source = catalog_find_existing(CATALOG_KIND_TABLE, name);
 
-		if (source == NULL)
-			catalog_report_missing(CATALOG_KIND_TABLE, name, CATALOG_SEE_CURRENT);
 		catalog_require(source, CATALOG_SELECT);
 		if (((CatalogTable *) source)->type == CATALOG_VIEW ||
 			strcmp(catalog_name_key(name), catalog_name_key(view)) == 0)

@@ -1,6 +1,6 @@
 /*
  * local_directory.c
- *		Making and moving whole directories, which only a file system has.
+ *		What only a file system can do with whole directories: make, list and move them.
  *
  * As in local.c, paths are walked one name at a time, and links are refused.
  */

@@ -1,6 +1,6 @@
 /*
  * local_directory.h
- *		Making and moving whole directories, which only a file system has.
+ *		What only a file system can do with whole directories: make, list and move them.
  */
 #ifndef CATALOG_LOCAL_DIRECTORY_H
 #define CATALOG_LOCAL_DIRECTORY_H

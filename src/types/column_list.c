@@ -124,8 +124,8 @@ check_names_are_distinct(const List *columns)
  * Reads one or more columns wherever the scanner stands, and leaves it at what
  * follows.  Returns a list of CatalogColumns, or raises an error.
  */
-List *
-catalog_scan_columns(CatalogScanner *scanner)
+static List *
+scan_columns(CatalogScanner *scanner)
 {
 	List *columns = NIL;
 
@@ -157,7 +157,7 @@ catalog_parse_columns(const char *ddl)
 	if (*scanner.next == '\0')
 		return NIL;
 
-	columns = catalog_scan_columns(&scanner);
+	columns = scan_columns(&scanner);
 	if (*scanner.next != '\0')
 	{
 		catalog_scanner_expected(&scanner, "\",\" or the end of the list");

@@ -134,6 +134,5 @@ extern char *catalog_canonical_collation(const char *name);
 
 /* column_list.c */
 extern List *catalog_parse_columns(const char *ddl);
-extern List *catalog_scan_columns(CatalogScanner *scanner);
 
 #endif /* CATALOG_DATA_TYPE_H */

@@ -206,6 +206,27 @@ catalog_location_within(const char *location, const char *ancestor)
 		   strncmp(catalog_location_canonical(location), prefix, strlen(prefix)) == 0;
 }
 
+/* Is either the same as the other, or beneath it? */
+bool
+catalog_locations_overlap(const char *a, const char *b)
+{
+	return catalog_location_within(a, b) || catalog_location_within(b, a);
+}
+
+/* The path from an ancestor down to a location; NULL unless it is strictly beneath. */
+char *
+catalog_location_beneath(const char *location, const char *ancestor)
+{
+	char *path = catalog_location_canonical(location);
+	char *prefix = catalog_location_canonical(ancestor);
+	size_t length = strlen(prefix);
+
+	if (strncmp(path, prefix, length) != 0 || path[length] == '\0')
+		return NULL;
+	path[strlen(path) - 1] = '\0';
+	return path + length;
+}
+
 /*
  * Of two canonical locations, the longest common prefix that ends in a slash.
  * It is shorter than a root, or empty, if they are in different stores.

@@ -14,6 +14,8 @@ extern char *catalog_location_of_metadata(const char *metadata_location);
 
 extern char *catalog_location_canonical(const char *location);
 extern bool catalog_location_within(const char *location, const char *ancestor);
+extern bool catalog_locations_overlap(const char *a, const char *b);
+extern char *catalog_location_beneath(const char *location, const char *ancestor);
 extern Datum catalog_location_ancestor_keys(const char *canonical);
 extern char *catalog_location_common(const char *a, const char *b);
 extern char *catalog_location_rebase(const char *location, const char *old_prefix,

@@ -10,10 +10,10 @@
 
 #include "api/rest/rest.h"
 #include "base/error.h"
+#include "base/list_map.h"
 #include "base/text.h"
 #include "formats/iceberg_content.h"
 #include "formats/iceberg_expression.h"
-#include "lake/iceberg_map.h"
 #include "lake/iceberg_scan.h"
 #include "model/identity.h"
 #include "types/key_field.h"

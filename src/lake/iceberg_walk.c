@@ -1,15 +1,15 @@
 /*
- * iceberg.c
+ * iceberg_walk.c
  *		Finding every file that belongs to an Iceberg table.
  */
 #include "postgres.h"
 
 #include "utils/memutils.h"
 
+#include "base/list_map.h"
 #include "base/progress.h"
-#include "lake/iceberg.h"
-#include "lake/iceberg_map.h"
 #include "lake/iceberg_read.h"
+#include "lake/iceberg_walk.h"
 #include "lake/root.h"
 
 typedef struct Walker

@@ -1,9 +1,9 @@
 /*
- * iceberg.h
+ * iceberg_walk.h
  *		Finding every file that belongs to an Iceberg table.
  */
-#ifndef CATALOG_LAKE_ICEBERG_H
-#define CATALOG_LAKE_ICEBERG_H
+#ifndef CATALOG_ICEBERG_WALK_H
+#define CATALOG_ICEBERG_WALK_H
 
 #include "utils/jsonb.h"
 
@@ -33,4 +33,4 @@ typedef struct CatalogIcebergWalk
 extern bool catalog_iceberg_walk(const char *metadata_location,
 								 CatalogIcebergWalk *walk);
 
-#endif /* CATALOG_LAKE_ICEBERG_H */
+#endif /* CATALOG_ICEBERG_WALK_H */

@@ -1,9 +1,9 @@
 /*
- * iceberg_map.h
+ * list_map.h
  *		A hash table from bytes, such as a file's location, to a List.
  */
-#ifndef CATALOG_ICEBERG_MAP_H
-#define CATALOG_ICEBERG_MAP_H
+#ifndef CATALOG_LIST_MAP_H
+#define CATALOG_LIST_MAP_H
 
 #include "nodes/pg_list.h"
 #include "utils/hsearch.h"
@@ -27,4 +27,4 @@ catalog_string_bytes(const char *str)
 	return (Bytes){(const uint8 *) str, strlen(str)};
 }
 
-#endif /* CATALOG_ICEBERG_MAP_H */
+#endif /* CATALOG_LIST_MAP_H */

@@ -1,12 +1,12 @@
 /*
- * iceberg_map.c
+ * list_map.c
  *		A hash table from bytes, such as a file's location, to a List.
  */
 #include "postgres.h"
 
-#include "common/hashfn.h"
+#include "base/list_map.h"
 
-#include "lake/iceberg_map.h"
+#include "common/hashfn.h"
 
 typedef struct MapEntry
 {

@@ -27,6 +27,11 @@ WHERE relnamespace IN ('catalog'::regnamespace, 'catalog_internal'::regnamespace
   AND (relhastriggers OR relrowsecurity OR
 	   NOT EXISTS (SELECT FROM pg_extension WHERE c.oid = ANY (extconfig)));
 
+-- Under a publication of all tables, one without a replica identity refuses deletes.
+SELECT oid::regclass FROM pg_class c
+WHERE relnamespace = 'catalog_internal'::regnamespace AND relkind = 'r' AND relreplident <> 'f'
+  AND NOT EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid AND indisprimary);
+
 -- Views name things in text.
 SELECT attrelid::regclass, attname FROM pg_attribute JOIN pg_class c ON c.oid = attrelid
 WHERE relnamespace = 'catalog'::regnamespace AND atttypid <> 'text'::regtype

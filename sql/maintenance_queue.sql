@@ -77,6 +77,13 @@ SET catalog.event_retention = 0;
 CALL run_maintenance();
 TABLE queue;
 
+-- Maintenance works in a database that publishes all its tables.
+BEGIN;
+SET LOCAL client_min_messages = error;
+CREATE PUBLICATION everything FOR ALL TABLES;
+CALL run_maintenance();
+ROLLBACK;
+
 SELECT * FROM check_integrity();
 DISCARD TEMP;
 DROP ROLE regress_worker;

@@ -107,7 +107,8 @@ CREATE INDEX ON catalog_internal.descriptors (table_id);
 CREATE INDEX ON catalog_internal.descriptors (catalog_internal.location_key(location))
     WHERE location IS NOT NULL;
 
--- partition_row.c knows these columns by number: add new ones at the end only.
+-- These columns are final.  partition_row.c knows them by number, and a dump writes
+-- dropped partitions as rows of this type, which would not load into a wider one.
 CREATE TABLE catalog_internal.partitions (
     table_id        bigint NOT NULL,
     descriptor_id   bigint NOT NULL,
@@ -182,6 +183,8 @@ CREATE TABLE catalog_internal.metrics (
     report          jsonb NOT NULL
 );
 CREATE INDEX ON catalog_internal.metrics (table_id, reported_at);
+-- Having no key, it would otherwise refuse deletes under a publication of all tables.
+ALTER TABLE catalog_internal.metrics REPLICA IDENTITY FULL;
 
 -- Writers leave event_id at 0; events are numbered once they have committed.
 CREATE TABLE catalog_internal.events (
@@ -320,8 +323,8 @@ CREATE TABLE catalog_internal.listings (
     PRIMARY KEY (table_id, key)
 );
 
--- Functions, procedures, connectors, named types and indexes.  An index has a
--- table_id in place of other parents, and no owner or full name of its own.
+-- Functions, procedures, connectors, named types, resource plans and indexes.  An
+-- index has a table_id in place of other parents, and no owner or full name of its own.
 CREATE TABLE catalog_internal.definitions (
     id              bigint PRIMARY KEY,
     catalog_id      bigint,
@@ -344,6 +347,8 @@ CREATE INDEX ON catalog_internal.definitions (coalesce(database_id, catalog_id))
 CREATE INDEX ON catalog_internal.definitions (table_id);
 CREATE INDEX ON catalog_internal.definitions (full_name);
 CREATE INDEX ON catalog_internal.definitions (object_name);
+CREATE UNIQUE INDEX one_active_plan ON catalog_internal.definitions (object_type)
+    WHERE object_type = 'resource_plan' AND body ->> 'status' = 'active';
 
 -- The roots beneath which files may be reached.
 CREATE TABLE catalog_internal.storages (

@@ -1,8 +1,5 @@
 -- Resource plans
 
-CREATE UNIQUE INDEX one_active_plan ON catalog_internal.definitions (object_type)
-    WHERE object_type = 'resource_plan' AND body ->> 'status' = 'active';
-
 CREATE VIEW catalog.resource_plans AS
 SELECT object_name AS plan_name, full_name, b ->> 'status' AS status,
        nullif((b -> 'parallelism')::integer, 0) AS parallelism,

@@ -63,6 +63,8 @@ SELECT * FROM pg_temp.damage($$UPDATE dropped_partitions SET partitions[1].key =
 -- Sequences, as after a restore that left them out
 SELECT * FROM pg_temp.damage('ALTER SEQUENCE ids RESTART');
 SELECT * FROM pg_temp.damage('ALTER SEQUENCE event_order RESTART');
+SELECT * FROM pg_temp.damage('SELECT catalog.open_txn(); ALTER SEQUENCE txn_ids RESTART');
+SELECT * FROM pg_temp.damage($$SELECT catalog.request_lock('table', 't'); ALTER SEQUENCE lock_ids RESTART$$);
 
 --
 -- Statistics, grants, events and the other objects

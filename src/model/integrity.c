@@ -35,6 +35,10 @@ typedef struct Check
 	" AND num_nulls(VARIADIC " prefix "names || " prefix "types) = 0"                  \
 	" AND num_nulls(VARIADIC " prefix "nullable) = 0)"
 
+/* The last value that a sequence has given. */
+#define DRAWN(sequence)                                                                \
+	"(SELECT last_value - (NOT is_called)::int FROM catalog_internal." sequence ")"
+
 static const Check checks[] = {
 	{"missing_parent",
 	 "SELECT d.full_name, 'Its catalog is missing, or has another name.'"
@@ -190,16 +194,22 @@ static const Check checks[] = {
 	 "  UNION SELECT max(id) FROM catalog_internal.storages"
 	 "  UNION SELECT max(id) FROM catalog_internal.grants"
 	 "  UNION SELECT max(id) FROM catalog_internal.jobs"
+	 "  UNION SELECT max(id) FROM catalog_internal.file_work"
 	 "  UNION SELECT max(id) FROM catalog_internal.constraints"
 	 "  UNION SELECT max(id) FROM catalog_internal.stale_marks"
 	 "  UNION SELECT max(id) FROM catalog_internal.descriptors"
 	 "  UNION SELECT max(id) FROM catalog_internal.column_lists"
 	 "  UNION SELECT max(id) FROM catalog_internal.dropped_partitions) m (id)"
-	 " HAVING max(id) > (SELECT last_value - (NOT is_called)::int FROM catalog_internal.ids)"},
+	 " HAVING max(id) > " DRAWN("ids")},
 	{"sequence_behind",
 	 "SELECT NULL, 'New events would be ordered before old ones.'"
-	 " FROM catalog_internal.events HAVING max(write_order) >"
-	 "  (SELECT last_value - (NOT is_called)::int FROM catalog_internal.event_order)"},
+	 " FROM catalog_internal.events HAVING max(write_order) > " DRAWN("event_order")},
+	{"sequence_behind",
+	 "SELECT NULL, 'New transactions would get the ids of old ones.'"
+	 " FROM catalog_internal.txns HAVING max(id) > " DRAWN("txn_ids")},
+	{"sequence_behind",
+	 "SELECT NULL, 'New locks would be queued before old ones.'"
+	 " FROM catalog_internal.locks HAVING max(id) > " DRAWN("lock_ids")},
 };
 
 static List *

@@ -152,6 +152,12 @@ CALL in_handler($$SELECT set_statistics('d.t', row_count => (random() * 1e15)::b
 SET ROLE regress_owner;
 SELECT drop_listener('runner'), create_listener('runner', 'run', 'before', '{set_statistics}', 'd.t');
 CALL in_handler($$SELECT drop_table('d.t')$$);
+CALL in_handler($$SELECT claim_maintenance('worker')$$);
+CALL in_handler($$SELECT cancel_maintenance(1)$$);
+CALL in_handler($$SELECT create_token('regress_owner')$$);
+CALL in_handler($$SELECT revoke_token('cat_0', if_exists => true)$$);
+CALL in_handler($$SELECT finish_import()$$);
+CALL in_handler($$SELECT trim_events('0')$$);
 SELECT drop_listener('runner');
 
 --

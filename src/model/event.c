@@ -247,8 +247,8 @@ catalog_trim_events(TimestampTz before)
 	int64 old_horizon;
 	int64 horizon;
 
+	catalog_prepare_to_run("trim_events");
 	catalog_require_administrator("trim_events");
-	PreventCommandIfReadOnly("trim_events");
 	catalog_gate_enter(CATALOG_GATE_PUBLISH, 0, ExclusiveLock);
 	(void) number_events();
 

@@ -16,6 +16,7 @@
 #include "base/arrays.h"
 #include "base/text.h"
 #include "model/access.h"
+#include "model/change.h"
 #include "model/import.h"
 
 static LOCKTAG
@@ -34,7 +35,7 @@ begin(const char *function, bool across_commits)
 {
 	LOCKTAG tag = import_lock();
 
-	PreventCommandIfReadOnly(psprintf("%s()", function));
+	catalog_prepare_to_run(function);
 	catalog_require_administrator(function);
 	if (LockAcquire(&tag, ExclusiveLock, across_commits, true) == LOCKACQUIRE_NOT_AVAIL)
 		ereport(ERROR, (errcode(ERRCODE_OBJECT_IN_USE),

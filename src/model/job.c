@@ -8,7 +8,6 @@
 #include "postgres.h"
 
 #include "miscadmin.h"
-#include "tcop/utility.h"
 
 #include "base/arrays.h"
 #include "base/settings.h"
@@ -157,7 +156,7 @@ catalog_job_claim(const char *worker, List *tasks, Interval *period)
 	List *rows;
 	ListCell *cell;
 
-	PreventCommandIfReadOnly("claim_maintenance");
+	catalog_prepare_to_run("claim_maintenance");
 	catalog_name_check_part(worker);
 	job->expires_at = lease_end(period);
 	foreach(cell, tasks)
@@ -197,7 +196,7 @@ open_job(int64 id, const char *function)
 	CatalogRow *row;
 	CatalogObject *table = NULL;
 
-	PreventCommandIfReadOnly(function);
+	catalog_prepare_to_run(function);
 	row = catalog_query_row(CATALOG_SEE_CURRENT,
 							"SELECT table_id FROM catalog_internal.jobs WHERE id = $1",
 							catalog_arg_int8(id));

@@ -11,7 +11,6 @@
 #include "postgres.h"
 
 #include "miscadmin.h"
-#include "tcop/utility.h"
 #include "utils/acl.h"
 #include "utils/fmgroids.h"
 #include "utils/fmgrprotos.h"
@@ -48,7 +47,7 @@ catalog_token_create(const char *role_name, TimestampTz expires_at, const char *
 	char *token = psprintf("%s_%s", id, random_hex(SECRET_BYTES));
 	Oid role;
 
-	PreventCommandIfReadOnly("create_token");
+	catalog_prepare_to_run("create_token");
 	role = catalog_find_own_role(catalog_acting_role(), role_name);
 	if (superuser_arg(role))
 		ereport(ERROR,
@@ -78,7 +77,7 @@ catalog_token_revoke(const char *token, bool if_exists)
 {
 	CatalogRow *row;
 
-	PreventCommandIfReadOnly("revoke_token");
+	catalog_prepare_to_run("revoke_token");
 	row = catalog_query_row(
 		CATALOG_SEE_CURRENT,
 		"SELECT token_id, hash = $1, role FROM catalog_internal.tokens"

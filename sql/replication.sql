@@ -82,6 +82,7 @@ SELECT what, pg_temp.refusal(bad) FROM pg_temp.export('snapshot') s, LATERAL (VA
 	('mixed', s[:1] || (pg_temp.export('early'))[2:]),
 	('newer', (s[1] || '{"format": 2}') || s[2:]),
 	('unknown kind', s[:1] || (s[2] || '{"kind": "x"}') || s[3:]),
+	('no format', ARRAY(SELECT CASE r ->> 'name' WHEN 'ice' THEN r - 'format' ELSE r END FROM unnest(s) r)),
 	('no snapshot', pg_temp.export('early'))) v (what, bad);
 SELECT map, pg_temp.refusal(:'snapshot', map)
 FROM unnest('{[],"{\"/a\": 1}","{\"a\": \"/b\"}","{\"/a\": \"b\"}"}'::jsonb[]) map;

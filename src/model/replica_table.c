@@ -105,7 +105,8 @@ exported_definition(const CatalogReplica *replica, Jsonb *row)
 	Jsonb *queries;
 
 	definition->type = exported_type(row);
-	definition->format = catalog_export_text(row, "format", false);
+	definition->format = catalog_export_text(
+		row, "format", catalog_json_get(row, "metadata_location") != NULL);
 	definition->location = layout.location;
 	definition->storage = layout.storage;
 	definition->columns = layout.columns;

@@ -11,6 +11,7 @@
 #include "base/json.h"
 #include "base/row.h"
 #include "base/text.h"
+#include "model/file_work.h"
 #include "model/history.h"
 #include "model/lock.h"
 #include "model/pointer.h"
@@ -130,6 +131,7 @@ follow_pointer(CatalogTable *table, const char *metadata_location)
 	descriptor = catalog_table_own_descriptor(table);
 	if (catalog_same_text(descriptor->location, old_location))
 	{
+		catalog_work_require_none_at(new_location);
 		descriptor->location = new_location;
 		catalog_descriptor_update(descriptor);
 	}

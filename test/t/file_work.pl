@@ -83,6 +83,10 @@ is(sqlstate($node, q{SELECT add_partition('t', 'd=1/h=1')}),
 	'55000', 'a partition cannot be added where work is pending');
 is(sqlstate($node, qq{SELECT create_table('u', 'c int', location => 'file:$lake/t/')}),
 	'55000', 'nor a table, however its location is spelt');
+is( sqlstate(
+		$node, qq{SELECT register_table('u', '$lake/u/metadata/1.json'),
+		commit_table('u', '$lake/u/metadata/1.json', '$lake/t/d=1/h=1/metadata/2.json')}),
+	'55000', 'nor can a commit take a table there');
 maintain();
 is(files('t'), 'd=2/h=2/f', 'purged partitions lose their files');
 ok(!-e "$lake/t/d=1", 'and their empty parents');

@@ -11,7 +11,7 @@ from pathlib import Path
 import psycopg
 import pytest
 from clients import open_iceberg
-from gateway import Gateway
+from gateway import Gateway, create_role
 from metastore import over_socket
 from psycopg.types.json import Jsonb
 from pyspark.sql import SparkSession
@@ -51,6 +51,24 @@ def query(db):
 
 
 @pytest.fixture
+def role(db):
+    """An ordinary role, which holds nothing."""
+    return create_role(db)
+
+
+@pytest.fixture
+def grant(query, role):
+    """grant(privileges, object_type, name), to that role."""
+    statement = "SELECT catalog.grant_privilege(%s, %s, %s, %s)"
+    return lambda *what: query(statement, *what, role)
+
+
+@pytest.fixture
+def token(query, role):
+    return query("SELECT catalog.create_token(%s, '1 hour')", role)[0][0]
+
+
+@pytest.fixture
 def gateway(db, dbname):
     """On free ports; requests without a token act as the superuser."""
     options = ["--thrift", 0, "--rest", 0, "--anonymous", db.info.user]
@@ -64,6 +82,13 @@ def readable_folder():
     with tempfile.TemporaryDirectory() as name:
         Path(name).chmod(0o755)
         yield Path(name)
+
+
+@pytest.fixture
+def lake_folder(query, readable_folder):
+    """Such a folder, registered as the storage root "lake"."""
+    query("SELECT catalog.create_storage('lake', %s)", str(readable_folder))
+    return readable_folder
 
 
 @pytest.fixture

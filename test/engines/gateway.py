@@ -84,12 +84,17 @@ def catalog_locked(dbname):
         yield
 
 
+def create_role(db, prefix="role", options=""):
+    """Returns its name, which no other role has had.  It goes with the database."""
+    name = f"{prefix}_{uuid.uuid4().hex}"
+    db.execute(f"CREATE ROLE {name} {options}")
+    return name
+
+
 def create_roles(db):
     """A login that may act as ann and bob, not eve.  All may alter catalog "lake"."""
-    suffix = uuid.uuid4().hex
-    login, ann, bob, eve = (f"{name}_{suffix}" for name in ("gw", "ann", "bob", "eve"))
-    db.execute(f"CREATE ROLE {ann}; CREATE ROLE {bob}; CREATE ROLE {eve}")
-    db.execute(f"CREATE ROLE {login} LOGIN NOINHERIT IN ROLE {ann}, {bob}")
+    ann, bob, eve = (create_role(db, name) for name in ("ann", "bob", "eve"))
+    login = create_role(db, "gw", f"LOGIN NOINHERIT IN ROLE {ann}, {bob}")
     db.execute("SELECT catalog.create_catalog('lake'), catalog.create_catalog('anns')")
     db.execute("SELECT catalog.grant_privilege('all', 'catalog', 'lake', 'public')")
     db.execute("SELECT catalog.set_owner('catalog', 'anns', %s)", (ann,))

@@ -2,9 +2,12 @@
 
 import contextlib
 import io
+import re
 import socket
+from pathlib import Path
 
 from hive_metastore import ThriftHiveMetastore
+from hive_metastore import ttypes as hive
 from thrift.protocol.TBinaryProtocol import TBinaryProtocol
 from thrift.transport.TTransport import TFramedTransport, TTransportBase
 
@@ -72,3 +75,22 @@ def over_socket(gateway, framed=False, tls=None):
     with contextlib.closing(SocketTransport(connection)) as transport:
         protocol = TBinaryProtocol(TFramedTransport(transport) if framed else transport)
         yield ThriftHiveMetastore.Client(protocol)
+
+
+def create_catalog(client, name, **fields):
+    client.create_catalog(hive.CreateCatalogRequest(hive.Catalog(name, **fields)))
+
+
+def get_catalog(client, name):
+    return client.get_catalog(hive.GetCatalogRequest(name)).catalog
+
+
+def documented_methods():
+    """The status that the manual gives to each."""
+    statuses = {}
+    page = (Path(__file__).parents[2] / "docs/metastore_methods.md").read_text()
+    for names, status in re.findall(r"^\| (`.*?) \| (\w+) \|", page, re.MULTILINE):
+        for name in re.findall(r"`(\w+)`", names):
+            assert name not in statuses
+            statuses[name] = status
+    return statuses

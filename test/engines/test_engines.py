@@ -10,16 +10,12 @@ FORMATS = ["parquet", "orc", "avro", "textfile", "sequencefile", "rcfile"]
 
 
 @pytest.fixture
-def engine_role(db, engine_warehouse):
+def engine_role(query, engine_warehouse, role, grant):
     """An ordinary role, with the grants that the manual names and no more."""
-    role = f"role_{db.info.dbname}"
-    db.execute(f"""
-        CREATE ROLE {role};
-        SELECT catalog.create_database('default', if_not_exists => true);
-        SELECT catalog.grant_privilege('create', 'catalog', 'hive', '{role}');
-        SELECT catalog.grant_privilege('select', 'database', 'default', '{role}');
-        SELECT catalog.grant_privilege('select, update', 'storage', 'disk', '{role}');
-    """)
+    query("SELECT catalog.create_database('default', if_not_exists => true)")
+    grant("create", "catalog", "hive")
+    grant("select", "database", "default")
+    grant("select, update", "storage", "disk")
     return role
 
 
@@ -213,12 +209,9 @@ def test_trino_plans_with_statistics_set_in_sql(owner, trino):
     ]
 
 
-def test_managed_table_on_s3(trino, bucket, query, engine_role):
+def test_managed_table_on_s3(trino, bucket, query, grant):
     """Of the engines here, only Trino has a client of S3."""
-    query(
-        "SELECT catalog.grant_privilege('select, update', 'storage', 's3', %s)",
-        engine_role,
-    )
+    grant("select, update", "storage", "s3")
 
     def directories():
         return {key.rpartition("/")[0] for key in bucket.keys()}  # noqa: SIM118

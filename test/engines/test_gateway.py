@@ -18,15 +18,11 @@ from gateway import (
     wait_until,
 )
 from hive_metastore import ttypes as hive
-from metastore import over_socket
+from metastore import create_catalog, over_socket
 from thrift.protocol.TProtocol import TProtocolException
 from thrift.Thrift import TApplicationException
 
 THRIFT = ("--thrift", "0")
-
-
-def create(client, name):
-    client.create_catalog(hive.CreateCatalogRequest(hive.Catalog(name)))
 
 
 def describe(client, description, name="lake"):
@@ -250,12 +246,12 @@ def test_transaction_modes(conninfo, db, query):
     options = (conninfo, *THRIFT, "--anonymous", "postgres")
     with Gateway(*options) as gateway, over_socket(gateway) as client:
         assert ("through a pooler" in gateway.log) == ("port=6432" in conninfo)
-        create(client, "a")
-        create(client, "b")
+        create_catalog(client, "a")
+        create_catalog(client, "b")
     with Gateway(*options, "--read-only") as gateway, over_socket(gateway) as client:
         for _ in range(2):
             with pytest.raises(hive.MetaException, match="read-only"):
-                create(client, "c")
+                create_catalog(client, "c")
             assert client.get_catalogs().names == ["a", "b", "hive"]
     assert query("TABLE seen") == [("read committed",)] * 2
 

@@ -8,18 +8,10 @@ import struct
 import pytest
 from gateway import Gateway, catalog_locked, wait_for_lock, wait_until
 from hive_metastore import ttypes as hive
-from metastore import over_socket
+from metastore import create_catalog, get_catalog, over_socket
 from thrift.Thrift import TApplicationException
 
 STRING, STRUCT, MAP, LIST = 11, 12, 13, 15
-
-
-def create(client, name, **fields):
-    client.create_catalog(hive.CreateCatalogRequest(hive.Catalog(name, **fields)))
-
-
-def get(client, name):
-    return client.get_catalog(hive.GetCatalogRequest(name)).catalog
 
 
 def count(number):
@@ -73,11 +65,11 @@ def big(query):
 @pytest.mark.parametrize("framed", [False, True])
 def test_calls(gateway, framed):
     with over_socket(gateway, framed) as client:
-        create(client, "lake", description="x" * 3_000_000)
+        create_catalog(client, "lake", description="x" * 3_000_000)
         client.shutdown()
-        assert get(client, "lake").description == "x" * 3_000_000
+        assert get_catalog(client, "lake").description == "x" * 3_000_000
         with pytest.raises(hive.NoSuchObjectException):
-            get(client, "missing")
+            get_catalog(client, "missing")
 
 
 def test_requests_may_be_split_or_joined_anyhow(gateway):
@@ -201,7 +193,7 @@ def test_the_disk_budget_is_kept_and_given_back(start, query):
         wait_until(lambda: "no room for the request" in gateway.log)
         with over_socket(gateway) as client:
             for name in "abc":
-                create(client, name, description="x" * (3 << 20))
+                create_catalog(client, name, description="x" * (3 << 20))
     assert query("SELECT count(*) FROM catalog.catalogs") == [(3,)]
 
 
@@ -241,6 +233,6 @@ def test_no_reply_is_complete_unless_its_transaction_commits(start, db, big):
     """)
     with start() as gateway, over_socket(gateway) as client:
         with pytest.raises(TApplicationException, match="doom"):
-            create(client, "lake")
+            create_catalog(client, "lake")
         with pytest.raises(EOFError):
-            get(client, "big")
+            get_catalog(client, "big")

@@ -2,33 +2,25 @@
 
 import pytest
 from hive_metastore import ttypes as hive
-from metastore import over_sql
+from metastore import create_catalog, get_catalog, over_sql
 from thrift.Thrift import TApplicationException
-
-
-def create(client, name, **fields):
-    client.create_catalog(hive.CreateCatalogRequest(hive.Catalog(name, **fields)))
-
-
-def get(client, name):
-    return client.get_catalog(hive.GetCatalogRequest(name)).catalog
 
 
 def test_life_of_a_catalog(db, query):
     client = over_sql(db)
     assert client.get_catalogs().names == ["hive"]
-    assert get(client, "hive").name == "hive"
+    assert get_catalog(client, "hive").name == "hive"
 
-    create(client, "Lake", description="né 🦆", locationUri="s3://lake")
+    create_catalog(client, "Lake", description="né 🦆", locationUri="s3://lake")
     assert client.get_catalogs().names == ["hive", "lake"]
-    assert get(client, "LAKE") == hive.Catalog("lake", "né 🦆", "s3://lake")
+    assert get_catalog(client, "LAKE") == hive.Catalog("lake", "né 🦆", "s3://lake")
     assert query("SELECT full_name, location FROM catalog.databases") == [
         ("Lake.default", "s3://lake")
     ]
 
     moved = hive.Catalog("lake", None, "s3://moved")
     client.alter_catalog(hive.AlterCatalogRequest("lake", moved))
-    assert get(client, "lake") == moved
+    assert get_catalog(client, "lake") == moved
 
     client.drop_catalog(hive.DropCatalogRequest("lake"))
     assert query("SELECT * FROM catalog.catalogs") == []
@@ -36,17 +28,17 @@ def test_life_of_a_catalog(db, query):
 
 def test_errors_become_the_declared_exceptions(db, query):
     client = over_sql(db)
-    create(client, "lake", locationUri="s3://lake")
+    create_catalog(client, "lake", locationUri="s3://lake")
     query("SELECT catalog.create_database('lake.d')")
 
     with pytest.raises(hive.AlreadyExistsException, match='"LAKE" already exists'):
-        create(client, "LAKE")
+        create_catalog(client, "LAKE")
     with pytest.raises(hive.InvalidObjectException, match='"name" is missing'):
-        create(client, None)
+        create_catalog(client, None)
     with pytest.raises(hive.InvalidObjectException, match="0x00"):
-        create(client, "a\0b")
+        create_catalog(client, "a\0b")
     with pytest.raises(hive.NoSuchObjectException):
-        get(client, "missing")
+        get_catalog(client, "missing")
     with pytest.raises(hive.InvalidOperationException, match="cannot be renamed"):
         client.alter_catalog(hive.AlterCatalogRequest("lake", hive.Catalog("other")))
     with pytest.raises(hive.InvalidOperationException, match="not empty"):

@@ -83,14 +83,14 @@ def test_patterns_and_catalog_prefixes(db, query):
     assert client.get_databases("@other#") == []
 
 
-def test_a_role_with_one_table_sees_only_the_name_of_its_database(db, query):
-    role = f"reader_{uuid.uuid4().hex}"
-    db.execute(f"CREATE ROLE {role}")
+def test_a_role_with_one_table_sees_only_the_name_of_its_database(
+    db, query, role, grant
+):
     for name in ("open", "shut"):
         query("SELECT catalog.create_database(%s, 's3://lake/' || %s, 'x')", name, name)
         query("SELECT catalog.create_table(%s || '.t', 'a int')", name)
         query("SELECT catalog.create_table(%s || '.hidden', 'a int')", name)
-    query("SELECT catalog.grant_privilege('select', 'table', 'open.t', %s)", role)
+    grant("select", "table", "open.t")
 
     client = over_sql(db, role)
     assert client.get_all_databases() == ["default", "open"]

@@ -1,7 +1,6 @@
 """Iceberg tables and views over Thrift, where an alter can be a commit."""
 
 import copy
-import uuid
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -43,10 +42,10 @@ def first(client):
     return client.get_table("e", "t")
 
 
-def test_a_commit_is_one_version_and_needs_only_update(client, first, db, query):
-    role = f"writer_{uuid.uuid4().hex}"
-    db.execute(f"CREATE ROLE {role}")
-    query("SELECT catalog.grant_privilege('update', 'table', 'e.t', %s)", role)
+def test_a_commit_is_one_version_and_needs_only_update(
+    client, first, db, query, role, grant
+):
+    grant("update", "table", "e.t")
     second = next_after(first, 2)
     second.parameters["snapshot-count"] = "1"
     second.sd.cols = fields("b:int")

@@ -6,22 +6,11 @@ from pathlib import Path
 
 import pyspark
 from hive_metastore import ThriftHiveMetastore
-from metastore import SqlTransport
+from metastore import SqlTransport, documented_methods
 from thrift.protocol.TBinaryProtocol import TBinaryProtocol
 from thrift.Thrift import TApplicationException, TMessageType
 
 CHECKOUT = Path(__file__).parents[2]
-
-
-def documented():
-    """Each method's status."""
-    statuses = {}
-    page = (CHECKOUT / "docs/metastore_methods.md").read_text()
-    for names, status in re.findall(r"^\| (`.*?) \| (\w+) \|", page, re.MULTILINE):
-        for name in re.findall(r"`(\w+)`", names):
-            assert name not in statuses
-            statuses[name] = status
-    return statuses
 
 
 def is_known(db, name):
@@ -53,11 +42,11 @@ def test_every_method_is_listed():
     ]
     for names in (hive2, hive4, ours):
         assert "get_table" in names
-        assert set(names) - set(documented()) == set()
+        assert set(names) - set(documented_methods()) == set()
 
 
 def test_each_status_is_true(db):
-    statuses = documented()
+    statuses = documented_methods()
     assert set(statuses.values()) == {"Served", "Refused", "Gateway", "Unknown"}
     known = {name for name in statuses if is_known(db, name)}
     assert known == {

@@ -14,15 +14,14 @@ import types
 import pytest
 from hive_metastore import ThriftHiveMetastore
 from hive_metastore import ttypes as hive
-from metastore import SqlTransport, over_sql
+from metastore import SqlTransport, documented_methods, over_sql
 from metastore_calls import fields
-from test_hms_methods import documented
 from thrift.protocol.TBinaryProtocol import TBinaryProtocol
 from thrift.Thrift import TMessageType, TType
 
 REQUESTS_EACH = 30
 CANARY = b"CANARY"
-SERVED = [name for name, status in documented().items() if status == "Served"]
+SERVED = [name for name, status in documented_methods().items() if status == "Served"]
 ROLE = "pg_checkpoint"
 
 # Any role may open transactions, and a reader may take locks.

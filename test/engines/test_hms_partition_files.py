@@ -8,10 +8,9 @@ from metastore import over_socket
 
 
 @pytest.fixture
-def client(gateway, query, readable_folder):
-    readable_folder.chmod(0o777)
-    query("SELECT catalog.create_storage('lake', %s)", str(readable_folder))
-    query("SELECT catalog.create_database('e', location => %s)", str(readable_folder))
+def client(gateway, query, lake_folder):
+    lake_folder.chmod(0o777)
+    query("SELECT catalog.create_database('e', location => %s)", str(lake_folder))
     query("SELECT catalog.create_table('e.m', 'a int', 'k string, n int')")
     query(
         "SELECT catalog.create_table('e.x', 'a int', 'k string, n int',"
@@ -24,21 +23,21 @@ def client(gateway, query, readable_folder):
 
 
 @pytest.fixture
-def write(readable_folder):
+def write(lake_folder):
     def write(*names):
         for name in names:
-            (readable_folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (readable_folder / name).write_text("hello")
+            (lake_folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (lake_folder / name).write_text("hello")
 
     return write
 
 
 @pytest.fixture
-def leaves(readable_folder):
+def leaves(lake_folder):
     """The files, and the empty directories."""
     return lambda: sorted(
-        str(path.relative_to(readable_folder))
-        for path in readable_folder.rglob("*")
+        str(path.relative_to(lake_folder))
+        for path in lake_folder.rglob("*")
         if path.is_file() or not any(path.iterdir())
     )
 
@@ -97,7 +96,7 @@ def test_only_a_managed_partition_takes_its_files_along(client, write, leaves):
 
 
 def test_a_batch_drop_spares_what_others_claim(
-    client, write, leaves, query, readable_folder
+    client, write, leaves, query, lake_folder
 ):
     def drop(*numbers):
         parts = hive.RequestPartsSpec([f"k=a/n={n}" for n in numbers])
@@ -108,7 +107,7 @@ def test_a_batch_drop_spares_what_others_claim(
     drop(0, 1)
     query(
         "SELECT catalog.create_table('e.guest', 'a int', location => %s)",
-        str(readable_folder / "m/k=a/n=3"),
+        str(lake_folder / "m/k=a/n=3"),
     )
     drop(2, 3, 4)
     assert leaves() == ["m/k=a/n=3/f"]
@@ -124,7 +123,7 @@ def test_a_drop_that_cannot_delete_is_refused(client):
 
 
 def test_a_rename_minds_only_the_partitions_of_a_table_in_the_same_place(
-    client, write, leaves, query, readable_folder
+    client, write, leaves, query, lake_folder
 ):
     def rename(old, new):
         client.rename_partition("e", "m", ["a", old], partition("m", "a", new))
@@ -134,7 +133,7 @@ def test_a_rename_minds_only_the_partitions_of_a_table_in_the_same_place(
     query(
         "SELECT catalog.create_table('e.twin', 'a int', 'k string, n int',"
         " location => %s)",
-        str(readable_folder / "m"),
+        str(lake_folder / "m"),
     )
     rename("1", "2")
     query("SELECT catalog.add_partition('e.twin', 'k=a/n=3')")

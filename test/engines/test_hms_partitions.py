@@ -333,22 +333,18 @@ def test_unpartitioned_and_missing_tables(client, query):
         client.get_partition_names("e", "missing", -1)
 
 
-def test_privileges(filled, db, dbname):
-    role = f"{dbname}_role"
-    grant = "SELECT catalog.grant_privilege(%s, 'table', 'e.t', %s)"
+def test_privileges(filled, db, role, grant):
     stranger = over_sql(db, role)
-    with db.transaction(force_rollback=True):
-        db.execute(f"CREATE ROLE {role}")
-        with pytest.raises((hive.MetaException, hive.NoSuchObjectException)):
-            stranger.get_partition_names("e", "t", -1)
-        db.execute(grant, ("select", role))
-        assert len(stranger.get_partition_names("e", "t", -1)) == 5
-        with pytest.raises(hive.MetaException, match="permission denied"):
-            stranger.add_partition(partition("c", "1"))
-        db.execute(grant, ("update", role))
-        with pytest.raises(hive.MetaException, match="permission denied"):
-            stranger.drop_partition("e", "t", ["a", "1"], True)
-        assert stranger.drop_partition("e", "t", ["a", "1"], False)
+    with pytest.raises((hive.MetaException, hive.NoSuchObjectException)):
+        stranger.get_partition_names("e", "t", -1)
+    grant("select", "table", "e.t")
+    assert len(stranger.get_partition_names("e", "t", -1)) == 5
+    with pytest.raises(hive.MetaException, match="permission denied"):
+        stranger.add_partition(partition("c", "1"))
+    grant("update", "table", "e.t")
+    with pytest.raises(hive.MetaException, match="permission denied"):
+        stranger.drop_partition("e", "t", ["a", "1"], True)
+    assert stranger.drop_partition("e", "t", ["a", "1"], False)
 
 
 def test_a_reply_too_long_for_memory(client):

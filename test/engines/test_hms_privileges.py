@@ -1,8 +1,7 @@
 """Privileges and roles over Thrift."""
 
-import uuid
-
 import pytest
+from gateway import create_role
 from hive_metastore import ttypes as hive
 from metastore import over_sql
 
@@ -28,10 +27,8 @@ def listed(client, principal=None, on=TABLE):
 @pytest.fixture
 def roles(db):
     """A user, and a role that it is in."""
-    ann, team = (f"{name}_{uuid.uuid4().hex}" for name in ("ann", "team"))
-    db.execute(f"CREATE ROLE {ann} LOGIN; CREATE ROLE {team} ADMIN {ann}")
-    yield ann, team
-    db.execute(f"DROP ROLE {ann}, {team}")
+    ann = create_role(db, "ann", "LOGIN")
+    return ann, create_role(db, "team", f"ADMIN {ann}")
 
 
 @pytest.fixture

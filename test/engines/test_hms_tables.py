@@ -3,7 +3,6 @@
 import base64
 import copy
 import json
-import uuid
 
 import pytest
 from hive_metastore import ttypes as hive
@@ -18,13 +17,6 @@ COLUMNS = """SELECT column_name, data_type::text, is_nullable, comment
 def client(db, query):
     query("SELECT catalog.create_database('e', location => 's3://lake/e')")
     return over_sql(db)
-
-
-@pytest.fixture
-def role(db):
-    name = f"role_{uuid.uuid4().hex}"
-    db.execute(f"CREATE ROLE {name}")
-    return name
 
 
 def external(name="t", **changes):
@@ -218,9 +210,9 @@ def test_a_malformed_spark_schema_is_kept_and_not_used(client, query, schema):
     assert query(COLUMNS, "t")[0][0] == "col"
 
 
-def test_update_is_enough_to_report_statistics(client, db, query, role):
+def test_update_is_enough_to_report_statistics(client, db, query, role, grant):
     client.create_table(external(keys=""))
-    query("SELECT catalog.grant_privilege('select, update', 'table', 'e.t', %s)", role)
+    grant("select, update", "table", "e.t")
     writer = over_sql(db, role)
     counts = "SELECT row_count, total_bytes FROM catalog.table_statistics"
 
@@ -407,7 +399,7 @@ def test_a_view_made_in_sql_serves_both_engines(client, query):
 
 @pytest.mark.parametrize("dropped_by", ["table", "database"])
 def test_an_external_materialized_view_keeps_its_files(
-    metastore, engine_warehouse, db, query, role, dropped_by
+    metastore, engine_warehouse, db, role, dropped_by, grant
 ):
     metastore.create_database(hive.Database("e"))
     for name, parameters in ("own", {}), ("lent", {"EXTERNAL": "TRUE"}):
@@ -416,7 +408,7 @@ def test_an_external_materialized_view_keeps_its_files(
         metastore.create_table(given)
         (engine_warehouse / "e.db" / name / "f").touch()
 
-    query("SELECT catalog.grant_privilege('alter', 'table', 'e.lent', %s)", role)
+    grant("alter", "table", "e.lent")
     given.parameters = {}
     with pytest.raises(hive.MetaException, match="permission denied"):
         over_sql(db, role).alter_table("e", "lent", given)

@@ -1,7 +1,5 @@
 """Emptying tables, and handing partitions from one to another."""
 
-import uuid
-
 import pytest
 from hive_metastore import ttypes as hive
 from metastore import over_sql
@@ -218,15 +216,13 @@ def test_a_purge_of_the_source_waits_for_the_move(lake, db):
         ),
     ],
 )
-def test_each_privilege_is_needed(lake, db, query, call, needs):
+def test_each_privilege_is_needed(lake, db, query, call, needs, role):
     def change(verb, need):
         privilege, name = need.split()
         kind = "table" if "." in name else "storage"
         statement = f"SELECT catalog.{verb}_privilege(%s, %s, %s, %s)"
         query(statement, privilege, kind, name, role)
 
-    role = f"r{uuid.uuid4().hex}"
-    db.execute(f"CREATE ROLE {role}")
     client = over_sql(db, role)
     for need in ["select e2.d", "alter e.m", "select disk", *needs]:
         change("grant", need)

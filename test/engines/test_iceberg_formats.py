@@ -16,9 +16,8 @@ float32, float64 = struct.Struct("<f").pack, struct.Struct("<d").pack
 
 
 @pytest.fixture
-def writer(query, readable_folder):
-    query("SELECT catalog.create_storage('lake', %s)", str(readable_folder))
-    return Writer(readable_folder)
+def writer(lake_folder):
+    return Writer(lake_folder)
 
 
 @pytest.fixture

@@ -52,9 +52,8 @@ COMPARISONS = {
 
 
 @pytest.fixture
-def catalog(query, dbname, readable_folder):
-    query("SELECT catalog.create_storage('lake', %s)", str(readable_folder))
-    catalog = open_iceberg(dbname, readable_folder)
+def catalog(dbname, lake_folder):
+    catalog = open_iceberg(dbname, lake_folder)
     catalog.create_namespace("d")
     yield catalog
     catalog.engine.dispose()

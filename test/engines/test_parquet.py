@@ -4,7 +4,6 @@ import datetime as dt
 import json
 import os
 import shutil
-import tempfile
 import uuid
 from decimal import Decimal
 from pathlib import Path
@@ -75,15 +74,6 @@ ARROW_COLUMNS = [
 ]
 
 
-@pytest.fixture
-def lake(query):
-    """A storage root.  The server may run as another user, who must reach it."""
-    with tempfile.TemporaryDirectory() as name:
-        os.chmod(name, 0o755)
-        query("SELECT catalog.create_storage('lake', %s)", name)
-        yield Path(name)
-
-
 def schema_of(query, path):
     return query(
         "SELECT column_name, data_type::text FROM catalog.parquet_schema(%s)", str(path)
@@ -112,13 +102,13 @@ def table_bounds(query):
 
 
 @pytest.mark.skipif(not CASES.is_dir(), reason="PARQUET_CASES names no directory")
-def test_parquet_testing_files(query, lake):
+def test_parquet_testing_files(query, lake_folder):
     cases = [
         json.loads(line) for line in (CASES / "expected.jsonl").read_text().splitlines()
     ]
     assert cases
     for case in cases:
-        path = lake / case["file"].replace(".", "_") / "data"
+        path = lake_folder / case["file"].replace(".", "_") / "data"
         path.parent.mkdir()
         shutil.copyfile(CASES / case["file"], path)
 
@@ -137,24 +127,24 @@ def test_parquet_testing_files(query, lake):
         assert totals == [(case["row_count"], 1, path.stat().st_size)], case["file"]
 
 
-def test_arrow_types_and_bounds(query, lake):
+def test_arrow_types_and_bounds(query, lake_folder):
     columns, types, bounds = {}, [], {}
     for n, (arrow_type, name, low, high, *spelt) in enumerate(ARROW_COLUMNS):
         columns[f"c{n}"] = pa.array([high, None, low], arrow_type)
         types.append((f"c{n}", name))
         bounds[f"c{n}"] = (*spelt, 1)
-    (lake / "t").mkdir()
-    pq.write_table(pa.table(columns), lake / "t/0.parquet", row_group_size=1)
+    (lake_folder / "t").mkdir()
+    pq.write_table(pa.table(columns), lake_folder / "t/0.parquet", row_group_size=1)
 
-    assert schema_of(query, lake / "t/0.parquet") == types
-    assert crawl(query, lake) == [("created", "t")]
+    assert schema_of(query, lake_folder / "t/0.parquet") == types
+    assert crawl(query, lake_folder) == [("created", "t")]
     query("SELECT catalog.analyze_table('t')")
     assert table_bounds(query) == bounds
 
 
 @pytest.mark.parametrize("legacy", ["false", "true"])
-def test_spark_dataset(query, lake, spark, legacy):
-    path = str(lake / "t")
+def test_spark_dataset(query, lake_folder, spark, legacy):
+    path = str(lake_folder / "t")
     frame = spark.sql(
         """SELECT id, nullif(concat('v', id), 'v7') s,
                   CAST(id / 8 - 3 AS decimal(9,3)) d,
@@ -173,7 +163,7 @@ def test_spark_dataset(query, lake, spark, legacy):
         spark.conf.unset("spark.sql.parquet.writeLegacyFormat")
     written = spark.read.parquet(path)
 
-    assert crawl(query, lake) == [("created", "t")]
+    assert crawl(query, lake_folder) == [("created", "t")]
     assert table_columns(query) == written.dtypes
     assert query("SELECT row_count, file_count FROM catalog.analyze_table('t')") == [
         (60, 6)
@@ -192,17 +182,17 @@ def test_spark_dataset(query, lake, spark, legacy):
         assert found == tuple(measured.first()), name
 
 
-def test_crawl_finds_a_pyiceberg_table(query, lake, dbname):
-    writer = open_iceberg(dbname, lake, name="elsewhere")
+def test_crawl_finds_a_pyiceberg_table(query, lake_folder, dbname):
+    writer = open_iceberg(dbname, lake_folder, name="elsewhere")
     writer.create_namespace("web")
     table = writer.create_table("web.clicks", CLICKS)
     table.append(clicks(1))
     table.append(clicks(2))
     writer.engine.dispose()
 
-    assert crawl(query, lake.as_uri()) == [("conflict", "clicks")]
+    assert crawl(query, lake_folder.as_uri()) == [("conflict", "clicks")]
     query("SELECT catalog.drop_table('elsewhere.web.clicks')")
-    assert crawl(query, lake.as_uri()) == [("created", "clicks")]
+    assert crawl(query, lake_folder.as_uri()) == [("created", "clicks")]
     registered = query("SELECT metadata_location FROM catalog.get_table('clicks')")
     assert registered == [(table.metadata_location,)]
 

@@ -4,9 +4,7 @@ import contextlib
 import select
 import socket
 import socketserver
-import tempfile
 import threading
-from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import psycopg
@@ -25,15 +23,6 @@ def create_table(query, keys, location):
     query(
         "SELECT catalog.create_table('t', 'n int', %s, location => %s)", keys, location
     )
-
-
-@pytest.fixture
-def root(query):
-    """A local storage root; the server may not be able to enter pytest's own."""
-    with tempfile.TemporaryDirectory() as directory:
-        Path(directory).chmod(0o755)
-        query("SELECT catalog.create_storage('local', %s)", directory)
-        yield Path(directory)
 
 
 class Relay(socketserver.BaseRequestHandler):
@@ -65,18 +54,18 @@ def watching(query, bucket, on_request):
             relay.shutdown()
 
 
-def test_tree_that_spark_wrote(spark, query, root):
+def test_tree_that_spark_wrote(spark, query, lake_folder):
     rows = [(n, n % 2, value) for n, value in enumerate(VALUES)]
     frame = spark.createDataFrame(rows, "n int, Day int, s string")
-    frame.write.partitionBy("Day", "s").parquet(f"{root}/t")
-    create_table(query, "day int, s string", f"{root}/t")
+    frame.write.partitionBy("Day", "s").parquet(f"{lake_folder}/t")
+    create_table(query, "day int, s string", f"{lake_folder}/t")
 
     assert [action for action, _ in query(RECOVER, "add")] == ["added"] * len(rows)
     assert query(RECOVER, "sync") == []
     found = query("SELECT partition_values FROM catalog.get_partitions('t')")
     assert {tuple(values) for (values,) in found} == {(str(d), s) for _, d, s in rows}
 
-    read = spark.read.parquet(f"{root}/t").inputFiles()
+    read = spark.read.parquet(f"{lake_folder}/t").inputFiles()
     assert {path for (path,) in query(FILES, None)} == {
         unquote(urlsplit(uri).path) for uri in read
     }

@@ -3,34 +3,13 @@
 import base64
 import copy
 import json
-import uuid
 from urllib.parse import urlencode
 
-import pytest
 from gateway import Gateway
 from pyiceberg.catalog.rest import RestCatalog
 from rest import SCHEMA, Rest, add_snapshot, identifier, table_path, update
 
 EXCHANGE = "urn:ietf:params:oauth:grant-type:token-exchange"
-
-
-@pytest.fixture
-def role(db):
-    name = f"r{uuid.uuid4().hex}"
-    db.execute(f"CREATE ROLE {name}")
-    yield name
-    db.execute(f"DROP ROLE {name}")
-
-
-@pytest.fixture
-def token(query, role):
-    return query("SELECT catalog.create_token(%s, '1 hour')", role)[0][0]
-
-
-@pytest.fixture
-def grant(query, role):
-    statement = "SELECT catalog.grant_privilege(%s, %s, %s, %s)"
-    return lambda *what: query(statement, *what, role)
 
 
 def ask_for_token(rest, headers=None, **form):

@@ -1,20 +1,13 @@
 """PyIceberg and Trino over REST, with OAuth2 credentials, on local files and on S3."""
 
-import uuid
-
 import pytest
 from clients import CLICKS, clicks, ids_in
+from gateway import create_role
 from pyiceberg.catalog.rest import RestCatalog
 from pyiceberg.table import StaticTable
 from pyiceberg.types import StringType
 from trino import OAUTH_SECRET
 from workloads import expected, play
-
-
-def create_role(db):
-    name = f"r{uuid.uuid4().hex}"
-    db.execute(f"CREATE ROLE {name}")
-    return name
 
 
 @pytest.fixture
@@ -24,19 +17,14 @@ def engine_role(db):
 
 
 @pytest.fixture(params=["disk", "s3"])
-def lake(request, db, query, engine_warehouse, bucket):
+def lake(request, db, query, engine_warehouse, bucket, role, grant, token):
     """Gives the catalog's location, once OAUTH_SECRET is a token that may use it."""
     location = bucket.location if request.param == "s3" else f"file:{engine_warehouse}"
-    role = create_role(db)
     query("SELECT catalog.create_catalog('lake', location => %s)", f"{location}/lake")
-    for grant in (
-        ("all", "catalog", "lake"),
-        ("select, update", "storage", request.param),
-    ):
-        query("SELECT catalog.grant_privilege(%s, %s, %s, %s)", *grant, role)
+    grant("all", "catalog", "lake")
+    grant("select, update", "storage", request.param)
 
     # Trino is configured once for the whole run, so the secret cannot be random.
-    query("SELECT catalog.create_token(%s)", role)
     secret = OAUTH_SECRET.encode()
     db.execute("UPDATE catalog_internal.tokens SET hash = sha256(%s)", [secret])
     yield f"{location}/lake"

@@ -1,6 +1,5 @@
 """The reports that engines send of their scans and commits."""
 
-import uuid
 from contextlib import closing
 
 from gateway import Gateway
@@ -39,13 +38,10 @@ def test_reports_are_kept_until_they_expire(rest, db, dbname, query):
     assert query(REPORTS) == kept[1:]
 
 
-def test_a_reader_reports_only_scans(rest, gateway, db, query):
+def test_a_reader_reports_only_scans(rest, gateway, query, role, grant, token):
     rest.create_table("t").ok()
-    role = f"r{uuid.uuid4().hex}"
-    db.execute(f"CREATE ROLE {role}")
-    [(token,)] = query("SELECT catalog.create_token(%s)", role)
     with closing(Rest(gateway, token)) as client:
         assert client.post(PATH, SCAN).status == 404
-        query("SELECT catalog.grant_privilege('select', 'table', 'ns.t', %s)", role)
+        grant("select", "table", "ns.t")
         assert [client.post(PATH, r).status for r in (SCAN, COMMIT)] == [204, 403]
     assert [row[1:3] for row in query(REPORTS)] == [(role, "scan-report")]

@@ -2,7 +2,6 @@
 
 import json
 import random
-import uuid
 from contextlib import closing
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
@@ -331,19 +330,16 @@ def test_an_incremental_scan_takes_only_appends(rest, catalog):
     assert plan(rest, start_snapshot_id=ids[2], end_snapshot_id=ids[1]).status == 400
 
 
-def test_each_step_needs_the_privileges(rest, catalog, gateway, db, query):
+def test_each_step_needs_the_privileges(rest, catalog, gateway, grant, token):
     table = catalog.create_table("ns.t", CLICKS)
     table.append(clicks(1))
-    token = plan(rest).ok()["plan-id"]
-    role = f"r{uuid.uuid4().hex}"
-    db.execute(f"CREATE ROLE {role}")
-    [(secret,)] = query("SELECT catalog.create_token(%s)", role)
-    with closing(Rest(gateway, secret)) as client:
-        for grant, allowed in (("table", "ns.t"), False), (("storage", "disk"), True):
-            query("SELECT catalog.grant_privilege('select', %s, %s, %s)", *grant, role)
+    plan_id = plan(rest).ok()["plan-id"]
+    with closing(Rest(gateway, token)) as client:
+        for what, allowed in (("table", "ns.t"), False), (("storage", "disk"), True):
+            grant("select", *what)
             for reply in (
                 plan(client),
-                client.get(f"{PATH}/plan/{token}"),
-                client.post(f"{PATH}/tasks", {"plan-task": token}),
+                client.get(f"{PATH}/plan/{plan_id}"),
+                client.post(f"{PATH}/tasks", {"plan-task": plan_id}),
             ):
                 assert reply.status == (200 if allowed else 403)

@@ -48,6 +48,8 @@ extern void gateway_parse_options(int argc, char **argv);
 /* log.c */
 extern void gateway_log(const char *format, ...) GATEWAY_PRINTF(1);
 extern _Noreturn void gateway_fatal(const char *format, ...) GATEWAY_PRINTF(1);
+
+/* memory.c */
 extern void *gateway_allocate(size_t size);
 extern void *gateway_resize(void *data, size_t size);
 extern void *gateway_copy(const void *data, size_t length);

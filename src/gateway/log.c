@@ -58,28 +58,3 @@ gateway_fatal(const char *format, ...)
 	va_end(arguments);
 	exit(EXIT_FAILURE);
 }
-
-/* These three are for what is small; whatever a client can make large is spooled. */
-void *
-gateway_resize(void *data, size_t size)
-{
-	void *resized = realloc(data, size);
-
-	if (resized == NULL)
-		gateway_fatal("out of memory");
-	return resized;
-}
-
-/* Zeroed. */
-void *
-gateway_allocate(size_t size)
-{
-	return memset(gateway_resize(NULL, size), 0, size);
-}
-
-/* With a terminator, so that it can serve as a string. */
-void *
-gateway_copy(const void *data, size_t length)
-{
-	return memcpy(gateway_allocate(length + 1), data, length);
-}

@@ -316,6 +316,9 @@ def test_listing(client):
         ('{0}params__Kind <> "a"', -1, ["v"]),
         ('{0}owner__ like "a.*" or {0}params__Kind = "b"', -1, ["t_1", "v"]),
         ("{0}last_access__ < 5", 1, ["tx1"]),
+        ("{0}last_access__ < 5", 0, []),
+        ("", 1, ["t_1"]),
+        ("", 0, []),
     ]:
         text = text.format("hive_filter_field_")
         assert client.get_table_names_by_filter("e", text, limit) == names

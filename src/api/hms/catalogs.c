@@ -4,12 +4,11 @@
  */
 #include "postgres.h"
 
-#include "api/hms/catalogs.h"
-#include "api/hms/hms.h"
+#include "api/hms/convert.h"
+#include "api/hms/fields.h"
 #include "base/settings.h"
 #include "base/text.h"
 #include "model/access.h"
-#include "model/namespace.h"
 
 typedef struct Arguments
 {
@@ -17,14 +16,6 @@ typedef struct Arguments
 	HiveCatalog *catalog;
 	bool if_exists;
 } Arguments;
-
-/* A null pointer would leave the attribute as it is; over Thrift it clears it. */
-CatalogNamespaceOptions
-catalog_hms_catalog_options(const HiveCatalog *catalog)
-{
-	return (CatalogNamespaceOptions){catalog->location ? catalog->location : "",
-									 catalog->description ? catalog->description : ""};
-}
 
 /* As in Hive, a catalog starts with a database "default" at its own location. */
 static void
@@ -100,9 +91,9 @@ drop_catalog(HmsCall *call, void *arguments)
 }
 
 /* clang-format off */
-#define NAME(id) THRIFT_REQUIRED(Arguments, id, name.catalog, &catalog_thrift_text)
+#define NAME(id) NEEDS(id, name.catalog, text)
 #define CATALOG_OBJECT(id) THRIFT_REQUIRED(Arguments, id, catalog, &catalog_hive_catalog)
-#define IF_EXISTS(id) THRIFT_OPTIONAL(Arguments, id, if_exists, &catalog_thrift_bool)
+#define IF_EXISTS(id) FLAG(id, if_exists)
 
 static const HmsMethod methods[] = {
 	{"create_catalog", create_catalog, HMS_REQUEST(CATALOG_OBJECT(1)),
@@ -111,8 +102,7 @@ static const HmsMethod methods[] = {
 	 NULL, {HMS_NO_SUCH_OBJECT, HMS_INVALID_OPERATION, HMS_META}},
 	{"get_catalog", get_catalog, HMS_REQUEST(NAME(1)),
 	 &catalog_hive_catalog, {HMS_NO_SUCH_OBJECT, HMS_META}, .wrapped_in = 1},
-	{"get_catalogs", get_catalogs, NULL,
-	 &catalog_thrift_texts, {HMS_META}, .wrapped_in = 1},
+	{"get_catalogs", get_catalogs, NULL, &catalog_thrift_texts, {HMS_META}, .wrapped_in = 1},
 	{"drop_catalog", drop_catalog, HMS_REQUEST(NAME(1), IF_EXISTS(2)),
 	 NULL, {HMS_NO_SUCH_OBJECT, HMS_INVALID_OPERATION, HMS_META}},
 	{0}

@@ -4,6 +4,7 @@
  */
 #include "postgres.h"
 
+#include "api/hms/fields.h"
 #include "api/hms/txns.h"
 #include "model/access.h"
 #include "model/job.h"
@@ -63,14 +64,6 @@ compact(HmsCall *call, void *arguments)
 							job.lease.attempt > 0 ? "working" : "initiated", accepted});
 }
 
-static ThriftOptional
-next_time(CatalogRow *row)
-{
-	int64 milliseconds = catalog_next_int8(row);
-
-	return (ThriftOptional){milliseconds != 0, {milliseconds}};
-}
-
 /* clang-format off */
 #define SELECT_COMPACTIONS \
 	"SELECT lower(database_name), lower(table_name), partition_name::text, task = $2," \
@@ -117,9 +110,9 @@ show_compact(HmsCall *call, void *arguments)
 		item.run_as = catalog_next_text(row);
 		item.error = catalog_next_text(row);
 		item.id = catalog_next_int8(row);
-		item.requested_at = next_time(row);
-		item.started_at = next_time(row);
-		item.finished_at = next_time(row);
+		item.requested_at = catalog_hms_unless_zero(catalog_next_int8(row));
+		item.started_at = catalog_hms_unless_zero(catalog_next_int8(row));
+		item.finished_at = catalog_hms_unless_zero(catalog_next_int8(row));
 		catalog_hms_reply_item(call, &item);
 	}
 }
@@ -147,19 +140,17 @@ static const ThriftType compaction_type = THRIFT_STRUCT_TYPE(
 	THRIFT_OPTIONAL(Compaction, 15, requested_at, &catalog_thrift_optional_i64));
 
 #define REQUEST HMS_REQUEST( \
-	THRIFT_REQUIRED(Arguments, 1, name.database, &catalog_thrift_text), \
-	THRIFT_REQUIRED(Arguments, 2, name.object, &catalog_thrift_text), \
-	THRIFT_OPTIONAL(Arguments, 3, partition_name, &catalog_thrift_text), \
-	THRIFT_REQUIRED(Arguments, 4, type, &catalog_thrift_i32), \
-	THRIFT_OPTIONAL(Arguments, 6, properties, &catalog_thrift_text_map))
+	NEEDS_OBJECT_NAME(1), \
+	TEXT(3, partition_name), \
+	NEEDS(4, type, i32), \
+	TAKES(6, properties, text_map))
 
 #define SELECTION HMS_REQUEST( \
-	THRIFT_OPTIONAL(Arguments, 1, id, &catalog_thrift_i64), \
-	THRIFT_OPTIONAL(Arguments, 3, name.database, &catalog_thrift_text), \
-	THRIFT_OPTIONAL(Arguments, 4, name.object, &catalog_thrift_text), \
-	THRIFT_OPTIONAL(Arguments, 5, partition_name, &catalog_thrift_text), \
-	THRIFT_OPTIONAL(Arguments, 6, type, &catalog_thrift_i32), \
-	THRIFT_OPTIONAL(Arguments, 8, limit, &catalog_thrift_i64))
+	TAKES(1, id, i64), \
+	OBJECT_NAME(3), \
+	TEXT(5, partition_name), \
+	TAKES(6, type, i32), \
+	TAKES(8, limit, i64))
 
 static const HmsMethod methods[] = {
 	{"compact", compact, REQUEST},

@@ -8,6 +8,7 @@
 #include "postgres.h"
 
 #include "api/hms/definitions.h"
+#include "api/hms/fields.h"
 #include "base/text.h"
 #include "types/properties.h"
 
@@ -140,9 +141,9 @@ drop_connector(HmsCall *call, void *arguments)
 }
 
 /* clang-format off */
-#define NAME THRIFT_REQUIRED(Arguments, 1, name, &catalog_thrift_text)
+#define NAME NEEDS(1, name, text)
 #define CONNECTOR(id) THRIFT_REQUIRED(Arguments, id, connector, &catalog_hive_connector)
-#define IF_EXISTS THRIFT_OPTIONAL(Arguments, 2, if_exists, &catalog_thrift_bool)
+#define IF_EXISTS FLAG(2, if_exists)
 
 static const HmsMethod methods[] = {
 	{"create_dataconnector", create_connector, THRIFT_MEMBERS(CONNECTOR(1)),
@@ -155,12 +156,10 @@ static const HmsMethod methods[] = {
 	 NULL, {HMS_META, HMS_NO_SUCH_OBJECT}},
 	{"get_dataconnector_req", get_connector, HMS_REQUEST(NAME),
 	 &catalog_hive_connector, {HMS_NO_SUCH_OBJECT, HMS_META}},
-	{"get_dataconnectors", get_connectors, NULL,
-	 &catalog_thrift_texts, {HMS_META}},
+	{"get_dataconnectors", get_connectors, NULL, &catalog_thrift_texts, {HMS_META}},
 
 	/* Hive gives the flag no id, so Thrift counts down from -1. */
-	{"drop_dataconnector", drop_connector,
-	 THRIFT_MEMBERS(NAME, THRIFT_OPTIONAL(Arguments, -1, if_exists, &catalog_thrift_bool)),
+	{"drop_dataconnector", drop_connector, THRIFT_MEMBERS(NAME, FLAG(-1, if_exists)),
 	 NULL, {HMS_NO_SUCH_OBJECT, HMS_INVALID_OPERATION, HMS_META}},
 	{"drop_dataconnector_req", drop_connector, HMS_REQUEST(NAME, IF_EXISTS),
 	 NULL, {HMS_NO_SUCH_OBJECT, HMS_INVALID_OPERATION, HMS_META}},

@@ -12,5 +12,6 @@
 extern void catalog_hms_add_constraints(const HiveConstraints *constraints,
 										const CatalogName *table);
 extern HiveConstraints catalog_hms_constraints(CatalogTable *table);
+extern ThriftList catalog_hms_foreign_keys(CatalogTable *child, CatalogTable *parent);
 
 #endif /* CATALOG_HMS_CONSTRAINTS_H */

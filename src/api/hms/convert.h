@@ -1,6 +1,6 @@
 /*
  * convert.h
- *		Hive's databases and tables as the model's, and back.
+ *		Hive's catalogs, databases and tables as the model's, and back.
  *
  * Nothing here touches a file or fills in what a metastore would, so a source's
  * objects can be stored exactly, and compared with what is stored.
@@ -10,10 +10,10 @@
 
 #include "api/hms/storage.h"
 
-#define HMS_DDL_TIME "transient_lastDdlTime"
 #define HMS_METADATA_LOCATION "metadata_location"
 
 /* convert_database.c */
+extern CatalogNamespaceOptions catalog_hms_catalog_options(const HiveCatalog *catalog);
 extern HiveDatabase *catalog_hms_database(const CatalogNamespace *database);
 extern void catalog_hms_store_database(CatalogName name, const HiveDatabase *given);
 extern void catalog_hms_restore_database(CatalogNamespace *database,

@@ -1,12 +1,20 @@
 /*
  * convert_database.c
- *		Hive's databases as the model's, and back.
+ *		Hive's catalogs and databases as the model's, and back.
  */
 #include "postgres.h"
 
 #include "api/hms/convert.h"
 #include "base/text.h"
 #include "types/properties.h"
+
+/* A null pointer would leave the attribute as it is; over Thrift it clears it. */
+CatalogNamespaceOptions
+catalog_hms_catalog_options(const HiveCatalog *catalog)
+{
+	return (CatalogNamespaceOptions){catalog->location ? catalog->location : "",
+									 catalog->description ? catalog->description : ""};
+}
 
 /* The owner is only text to us: privileges go by the role that owns the database. */
 static Jsonb *

@@ -5,6 +5,8 @@
 #include "postgres.h"
 
 #include "api/hms/convert.h"
+#include "api/hms/databases.h"
+#include "api/hms/fields.h"
 #include "base/settings.h"
 #include "base/text.h"
 #include "lake/directory.h"
@@ -53,25 +55,36 @@ stock_location(CatalogName name)
 	return catalog_default_database_location(catalog, name.database);
 }
 
+/* Raises an error unless the caller may know of it.  Only the stock one can be NULL. */
+CatalogNamespace *
+catalog_hms_known_database(CatalogName name)
+{
+	CatalogObject *database = catalog_namespace_fetch(
+		CATALOG_KIND_DATABASE, catalog_name_key(name), 0, CATALOG_SEE_STATEMENT);
+
+	if (database != NULL)
+		database->privileges = catalog_privileges(catalog_acting_role(), database);
+	if (!catalog_name_is_stock(name) &&
+		(database == NULL ||
+		 (database->privileges == 0 && !catalog_database_shows_name(database))))
+		catalog_report_missing(CATALOG_KIND_DATABASE, name, CATALOG_SEE_STATEMENT);
+	return (CatalogNamespace *) database;
+}
+
 /* Without "select" a role is told only what an engine needs to act for it. */
 static HiveDatabase
 describe(CatalogName name)
 {
-	CatalogNamespace *database = (CatalogNamespace *) catalog_namespace_fetch(
-		CATALOG_KIND_DATABASE, catalog_name_key(name), 0, CATALOG_SEE_STATEMENT);
-	int privileges =
-		database ? catalog_privileges(catalog_acting_role(), &database->object) : 0;
+	CatalogNamespace *database = catalog_hms_known_database(name);
 	HiveDatabase outline = {.name = catalog_fold(name.database),
 							.catalog = catalog_fold(name.catalog)};
 
-	if (privileges & CATALOG_SELECT)
+	if (database == NULL)
+		outline.location = stock_location(name);
+	else if (database->object.privileges & CATALOG_SELECT)
 		return *catalog_hms_database(database);
-	if (privileges != 0)
+	else if (database->object.privileges != 0)
 		outline.location = database->options.location;
-	else if (catalog_name_is_stock(name))
-		outline.location = database ? NULL : stock_location(name);
-	else if (database == NULL || !catalog_database_shows_name(&database->object))
-		catalog_report_missing(CATALOG_KIND_DATABASE, name, CATALOG_SEE_STATEMENT);
 	return outline;
 }
 
@@ -90,9 +103,9 @@ compare_texts(const ListCell *a, const ListCell *b)
 	return strcmp(lfirst(a), lfirst(b));
 }
 
-/* The pattern comes where a database's name would. */
-static List *
-matching_names(CatalogName sought)
+/* In lower case and in order.  The pattern comes where a database's name would. */
+List *
+catalog_hms_database_names(CatalogName sought)
 {
 	CatalogPattern *pattern = catalog_pattern_compile(sought.database);
 	List *databases = catalog_known_databases(sought.catalog);
@@ -120,19 +133,17 @@ matching_names(CatalogName sought)
 static void
 get_databases(HmsCall *call, void *arguments)
 {
-	List *names =
-		matching_names(catalog_hms_split_name(((Arguments *) arguments)->name));
-	ListCell *cell;
+	List *names = catalog_hms_database_names(
+		catalog_hms_split_name(((Arguments *) arguments)->name));
 
-	foreach(cell, names)
-		catalog_hms_reply_item(call, &(char *){lfirst(cell)});
+	catalog_hms_reply_items(call, catalog_hms_text_list(names));
 }
 
 static void
 get_database_objects(HmsCall *call, void *arguments)
 {
 	CatalogName sought = catalog_hms_split_name(((Arguments *) arguments)->name);
-	List *names = matching_names(sought);
+	List *names = catalog_hms_database_names(sought);
 	ListCell *cell;
 
 	foreach(cell, names)
@@ -186,10 +197,7 @@ drop_database(HmsCall *call, void *arguments)
 }
 
 /* clang-format off */
-#define NAME(id) THRIFT_OPTIONAL(Arguments, id, name.database, &catalog_thrift_text)
-#define CATALOG_NAME(id) THRIFT_OPTIONAL(Arguments, id, name.catalog, &catalog_thrift_text)
 #define DATABASE(id) THRIFT_REQUIRED(Arguments, id, database, &catalog_hive_database)
-#define FLAG(id, member) THRIFT_OPTIONAL(Arguments, id, member, &catalog_thrift_bool)
 
 #define CREATE_THROWS {HMS_ALREADY_EXISTS, HMS_INVALID_OBJECT, HMS_META}
 #define DROP_THROWS {HMS_NO_SUCH_OBJECT, HMS_INVALID_OPERATION, HMS_META}
@@ -200,22 +208,25 @@ static const HmsMethod methods[] = {
 	/* A CreateDatabaseRequest has the fields of a Database. */
 	{"create_database_req", create_database, THRIFT_MEMBERS(DATABASE(1)), NULL, CREATE_THROWS},
 
-	{"get_database", get_database, THRIFT_MEMBERS(NAME(1)),
+	{"get_database", get_database, THRIFT_MEMBERS(DATABASE_NAME(1)),
 	 &catalog_hive_database, {HMS_NO_SUCH_OBJECT, HMS_META}},
-	{"get_database_req", get_database, HMS_REQUEST(NAME(1), CATALOG_NAME(2)),
+	{"get_database_req", get_database, HMS_REQUEST(DATABASE_NAME(1), CATALOG_NAME(2)),
 	 &catalog_hive_database, {HMS_NO_SUCH_OBJECT, HMS_META}},
-	{"get_databases", get_databases, THRIFT_MEMBERS(NAME(1)), &catalog_thrift_texts, {HMS_META}},
+	{"get_databases", get_databases, THRIFT_MEMBERS(DATABASE_NAME(1)),
+	 &catalog_thrift_texts, {HMS_META}},
 	{"get_all_databases", get_databases, NULL, &catalog_thrift_texts, {HMS_META}},
-	{"get_databases_req", get_database_objects, HMS_REQUEST(CATALOG_NAME(1), NAME(2)),
+	{"get_databases_req", get_database_objects, HMS_REQUEST(CATALOG_NAME(1), DATABASE_NAME(2)),
 	 THRIFT_LIST_OF(&catalog_hive_database), {HMS_META}, .wrapped_in = 1},
-	{"alter_database", alter_database, THRIFT_MEMBERS(NAME(1), DATABASE(2)),
+	{"alter_database", alter_database, THRIFT_MEMBERS(DATABASE_NAME(1), DATABASE(2)),
 	 NULL, {HMS_META, HMS_NO_SUCH_OBJECT}},
-	{"alter_database_req", alter_database, HMS_REQUEST(NAME(1), DATABASE(2)),
+	{"alter_database_req", alter_database, HMS_REQUEST(DATABASE_NAME(1), DATABASE(2)),
 	 NULL, {HMS_META, HMS_NO_SUCH_OBJECT}},
 	{"drop_database", drop_database,
-	 THRIFT_MEMBERS(NAME(1), FLAG(2, delete_data), FLAG(3, cascade)), NULL, DROP_THROWS},
+	 THRIFT_MEMBERS(DATABASE_NAME(1), FLAG(2, delete_data), FLAG(3, cascade)),
+	 NULL, DROP_THROWS},
 	{"drop_database_req", drop_database,
-	 HMS_REQUEST(NAME(1), CATALOG_NAME(2), FLAG(3, if_exists), FLAG(4, delete_data), FLAG(5, cascade)),
+	 HMS_REQUEST(DATABASE_NAME(1), CATALOG_NAME(2), FLAG(3, if_exists), FLAG(4, delete_data),
+				 FLAG(5, cascade)),
 	 NULL, DROP_THROWS},
 	{0}
 };

@@ -9,11 +9,16 @@
 #include "formats/hive_definitions.h"
 #include "model/definition.h"
 
-/* functions.c */
 extern void catalog_hms_put_origin(CatalogJson *engine_fields, HiveOrigin origin);
 extern HiveOrigin catalog_hms_origin(const CatalogDefinition *definition);
 extern Jsonb *catalog_hms_function_fields(const HiveFunction *function);
 extern HiveFunction catalog_hms_function(const CatalogDefinition *definition);
+
+extern Jsonb *catalog_hms_finish_with_original(CatalogJson *json,
+											   const ThriftType *type,
+											   const void *original);
+extern bool catalog_hms_read_original(const CatalogDefinition *definition,
+									  const ThriftType *type, void *result);
 
 static inline CatalogDefinitionName
 catalog_hms_definition_name(CatalogDefinitionType type, CatalogName given)

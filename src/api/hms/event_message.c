@@ -164,26 +164,10 @@ begin_partitions(Message *message)
 	return storage;
 }
 
-static CatalogPartitionName
-parts_of(const char *name)
-{
-	CatalogPartitionName parts = {0};
-
-	CHECK_FOR_INTERRUPTS();
-	if (name != NULL)
-		catalog_partition_name_parse(name, &parts);
-	for (int i = 0; i < parts.count; i++)
-	{
-		if (parts.values[i] == NULL)
-			parts.values[i] = CATALOG_DEFAULT_PARTITION;
-	}
-	return parts;
-}
-
 static void
 put_key_values(Message *message, const char *key, const char *name)
 {
-	CatalogPartitionName parts = parts_of(name);
+	CatalogPartitionName parts = catalog_hms_split_partition_name(name);
 
 	catalog_json_begin_object(message->json, key);
 	for (int i = 0; i < parts.count; i++)
@@ -195,7 +179,7 @@ static void
 put_partition(Message *message, const char *key, const char *name, HiveStorage storage,
 			  char *location)
 {
-	CatalogPartitionName parts = parts_of(name);
+	CatalogPartitionName parts = catalog_hms_split_partition_name(name);
 	HivePartition partition = {.values = {parts.values, parts.count},
 							   .catalog = message->event->name.catalog,
 							   .database = message->event->name.database,
@@ -217,7 +201,10 @@ put_partition_names(Message *message)
 
 	catalog_json_begin_array(message->json, "partitions");
 	foreach(cell, names)
+	{
+		CHECK_FOR_INTERRUPTS();
 		put_key_values(message, NULL, lfirst(cell));
+	}
 	catalog_json_end_array(message->json);
 	return names;
 }
@@ -235,6 +222,7 @@ of_added_partitions(Message *message)
 	{
 		CatalogJsonMember *location = own ? list_nth(locations, i) : NULL;
 
+		CHECK_FOR_INTERRUPTS();
 		put_partition(message, NULL, list_nth(names, i), storage,
 					  location ? catalog_json_scalar_text(&location->value) : NULL);
 	}

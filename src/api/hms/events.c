@@ -12,6 +12,7 @@
 #include "utils/memutils.h"
 
 #include "api/hms/event_message.h"
+#include "api/hms/fields.h"
 #include "api/hms/partition.h"
 #include "base/text.h"
 #include "model/event.h"
@@ -212,8 +213,7 @@ fire_listener_event(HmsCall *call, void *arguments)
 {
 	Arguments *args = arguments;
 	Insert *inserts = args->insert ? args->insert : args->inserts.items;
-	CatalogTable *table = catalog_table_open(
-		catalog_hms_name(args->name, CATALOG_DEPTH_OBJECT), CATALOG_INSERT_DATA, false);
+	CatalogTable *table = catalog_hms_open_table(args->name, CATALOG_INSERT_DATA);
 
 	for (int i = 0; args->successful && i < (args->insert ? 1 : args->inserts.count);
 		 i++)
@@ -247,27 +247,24 @@ static const ThriftType insert_type = THRIFT_STRUCT_TYPE(
 	THRIFT_OPTIONAL(Insert, 1, files, &catalog_thrift_texts), /* in Hive 2 */
 	THRIFT_OPTIONAL(Insert, 5, values, &catalog_thrift_texts));
 
-#define AFTER THRIFT_REQUIRED(Arguments, 1, after, &catalog_thrift_i64)
-#define MAYBE(id, member, type) THRIFT_OPTIONAL(Arguments, id, member, &catalog_thrift_##type)
+#define AFTER NEEDS(1, after, i64)
 
 static const HmsMethod methods[] = {
 	{"get_next_notification", get_next_notification,
-	 HMS_REQUEST(AFTER, MAYBE(2, max_events, i32), MAYBE(3, skipped_types, texts),
-				 MAYBE(4, name.catalog, text), MAYBE(5, name.database, text),
-				 MAYBE(6, tables, texts)),
+	 HMS_REQUEST(AFTER, TAKES(2, max_events, i32), TAKES(3, skipped_types, texts), CATALOG_NAME(4),
+				 DATABASE_NAME(5), TAKES(6, tables, texts)),
 	 THRIFT_LIST_OF(&notification_type), .wrapped_in = 1},
 	{"get_notification_events_count", get_count,
-	 HMS_REQUEST(AFTER, MAYBE(2, name.database, text), MAYBE(3, name.catalog, text),
-				 MAYBE(4, through, optional_i64), MAYBE(5, limit, i64), MAYBE(6, tables, texts)),
+	 HMS_REQUEST(AFTER, DATABASE_NAME(2), CATALOG_NAME(3), TAKES(4, through, optional_i64),
+				 TAKES(5, limit, i64), TAKES(6, tables, texts)),
 	 &catalog_thrift_i64, .wrapped_in = 1},
-	{"get_current_notificationEventId", get_current_id, NULL,
-	 &catalog_thrift_i64, .wrapped_in = 1},
+	{"get_current_notificationEventId", get_current_id, NULL, &catalog_thrift_i64, .wrapped_in = 1},
 	{"fire_listener_event", fire_listener_event,
-	 HMS_REQUEST(MAYBE(1, successful, bool),
+	 HMS_REQUEST(FLAG(1, successful),
 				 THRIFT_INLINE(2, THRIFT_OPTIONAL(Arguments, 1, insert, &insert_type),
-							   THRIFT_OPTIONAL(Arguments, 2, inserts, THRIFT_LIST_OF(&insert_type))),
-				 MAYBE(3, name.database, text), MAYBE(4, name.object, text),
-				 MAYBE(5, values, texts), MAYBE(6, name.catalog, text)),
+							   THRIFT_OPTIONAL(Arguments, 2, inserts,
+											   THRIFT_LIST_OF(&insert_type))),
+				 OBJECT_NAME(3), TAKES(5, values, texts), CATALOG_NAME(6)),
 	 NULL, .wrapped_in = 1},
 	{0}
 };

@@ -1,16 +1,13 @@
 /*
  * functions.c
  *		The methods for functions and stored procedures.
- *
- * Spark keeps a SQL function in a class name and resource URIs of its own making,
- * so neither is ever examined.
  */
 #include "postgres.h"
 
 #include "api/hms/definitions.h"
+#include "api/hms/fields.h"
 #include "base/text.h"
 #include "types/pattern.h"
-#include "types/role.h"
 
 typedef struct Arguments
 {
@@ -23,111 +20,6 @@ typedef struct Arguments
 
 /* In a GetFunctionsResponse. */
 #define RESPONSE_FUNCTIONS 2
-
-static const char *const resource_types[] = {"jar", "file", "archive"};
-
-/* The owner that an engine names is a label; the role that acted owns the object. */
-void
-catalog_hms_put_origin(CatalogJson *engine_fields, HiveOrigin origin)
-{
-	catalog_json_put_text(engine_fields, "owner", origin.owner);
-	catalog_hms_put_number(engine_fields, "owner_type", origin.owner_type);
-	catalog_hms_put_number(engine_fields, "create_time", origin.create_time);
-}
-
-HiveOrigin
-catalog_hms_origin(const CatalogDefinition *definition)
-{
-	Jsonb *fields = definition->engine_fields;
-	HiveOrigin origin = {catalog_json_get_text(fields, "owner"),
-						 catalog_hms_get_number(fields, "owner_type"),
-						 catalog_hms_get_number(fields, "create_time")};
-
-	/* A null counts: Spark names no owner. */
-	if (fields == NULL ||
-		getKeyJsonValueFromContainer(&fields->root, "owner", 5, NULL) == NULL)
-	{
-		origin.owner = catalog_role_name(definition->object.owner);
-		origin.owner_type = THRIFT_SOME(HIVE_USER);
-	}
-	if (!origin.create_time.is_set)
-		origin.create_time = THRIFT_SOME(catalog_hms_time(definition->created_at));
-	return origin;
-}
-
-/* For catalog_create_definition() or catalog_alter_definition(). */
-Jsonb *
-catalog_hms_function_fields(const HiveFunction *function)
-{
-	CatalogJson *json = catalog_json_start();
-	const HiveResource *resources = function->resources.items;
-
-	/* A function with a body is shown with an empty class, and so comes back. */
-	catalog_json_put_text(json, "class_name", function->class_name);
-	if (function->class_name[0] != '\0')
-		catalog_json_put_text(json, "body", "");
-
-	catalog_json_begin_array(json, "resources");
-	for (int i = 0; i < function->resources.count; i++)
-	{
-		if (resources[i].type < 1 || resources[i].type > (int) lengthof(resource_types))
-			ereport(ERROR,
-					(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-					 errmsg("function \"%s\" has a resource of unknown type %d",
-							catalog_excerpt(function->name), resources[i].type)));
-		catalog_json_begin_object(json, NULL);
-		catalog_json_put_text(json, "type", resource_types[resources[i].type - 1]);
-		catalog_json_put_text(json, "uri", resources[i].uri);
-		catalog_json_end_object(json);
-	}
-	catalog_json_end_array(json);
-
-	catalog_json_begin_object(json, "engine_fields");
-	catalog_hms_put_origin(json, function->origin);
-	catalog_hms_put_number(json, "function_type", function->type);
-	catalog_json_end_object(json);
-	return catalog_json_finish(json);
-}
-
-static ThriftList
-resources_of(const CatalogDefinition *definition)
-{
-	Jsonb *array = catalog_json_get_jsonb(definition->body, "resources");
-	List *members = array ? catalog_json_members(&array->root) : NIL;
-	HiveResource *resources = palloc0_array(HiveResource, list_length(members));
-
-	for (int i = 0; i < list_length(members); i++)
-	{
-		Jsonb *resource =
-			JsonbValueToJsonb(&((CatalogJsonMember *) list_nth(members, i))->value);
-		char *type = catalog_json_get_text(resource, "type");
-
-		resources[i].uri = catalog_json_get_text(resource, "uri");
-		for (int t = 0; t < (int) lengthof(resource_types); t++)
-		{
-			if (strcmp(type, resource_types[t]) == 0)
-				resources[i].type = t + 1;
-		}
-	}
-	return (ThriftList){resources, list_length(members)};
-}
-
-HiveFunction
-catalog_hms_function(const CatalogDefinition *definition)
-{
-	char *class_name = catalog_json_get_text(definition->body, "class_name");
-	ThriftOptional type =
-		catalog_hms_get_number(definition->engine_fields, "function_type");
-
-	return (HiveFunction){.catalog = catalog_fold(definition->object.name.catalog),
-						  .database = catalog_fold(definition->object.name.database),
-						  .name = catalog_fold(definition->name),
-						  .class_name = class_name ? class_name : "",
-						  .origin = catalog_hms_origin(definition),
-						  .type =
-							  THRIFT_SOME(thrift_value_or(type, HIVE_JAVA_FUNCTION)),
-						  .resources = resources_of(definition)};
-}
 
 static CatalogDefinitionName
 name_of(const HiveFunction *function)
@@ -229,10 +121,9 @@ get_functions(HmsCall *call, void *arguments)
 	functions = palloc_array(HiveFunction, list_length(found));
 	for (int i = 0; i < list_length(found); i++)
 		functions[i] = catalog_hms_function(list_nth(found, i));
-	catalog_hms_end_list(call);
-	catalog_thrift_write_field(&call->out, THRIFT_WIRE_LIST, RESPONSE_FUNCTIONS);
-	catalog_thrift_write_value(&call->out, THRIFT_LIST_OF(&catalog_hive_function),
-							   &(ThriftList){functions, list_length(found)});
+	catalog_hms_reply_beside(call, RESPONSE_FUNCTIONS,
+							 THRIFT_LIST_OF(&catalog_hive_function),
+							 &(ThriftList){functions, list_length(found)});
 }
 
 /* Those of the default catalog. */
@@ -298,26 +189,22 @@ drop_procedure(HmsCall *call, void *arguments)
 }
 
 /* clang-format off */
-#define TEXT(id, member) THRIFT_OPTIONAL(Arguments, id, member, &catalog_thrift_text)
-#define NAME TEXT(1, name.database), TEXT(2, name.object)
 #define FUNCTION(id) THRIFT_REQUIRED(Arguments, id, function, &catalog_hive_function)
-#define PROCEDURE_NAME \
-	HMS_REQUEST(TEXT(1, name.catalog), TEXT(2, name.database), TEXT(3, name.object))
 
 static const HmsMethod methods[] = {
 	{"create_function", create_function, THRIFT_MEMBERS(FUNCTION(1)),
 	 NULL, {HMS_ALREADY_EXISTS, HMS_INVALID_OBJECT, HMS_META, HMS_NO_SUCH_OBJECT}},
-	{"alter_function", alter_function, THRIFT_MEMBERS(NAME, FUNCTION(3)),
+	{"alter_function", alter_function, THRIFT_MEMBERS(OBJECT_NAME(1), FUNCTION(3)),
 	 NULL, {HMS_INVALID_OPERATION, HMS_META}},
-	{"drop_function", drop_function, THRIFT_MEMBERS(NAME),
+	{"drop_function", drop_function, THRIFT_MEMBERS(OBJECT_NAME(1)),
 	 NULL, {HMS_NO_SUCH_OBJECT, HMS_META}},
-	{"get_function", get_function, THRIFT_MEMBERS(NAME),
+	{"get_function", get_function, THRIFT_MEMBERS(OBJECT_NAME(1)),
 	 &catalog_hive_function, {HMS_META, HMS_NO_SUCH_OBJECT}},
-	{"get_functions", get_functions, THRIFT_MEMBERS(TEXT(1, name.database), TEXT(2, pattern)),
+	{"get_functions", get_functions, THRIFT_MEMBERS(DATABASE_NAME(1), TEXT(2, pattern)),
 	 &catalog_thrift_texts, {HMS_META}},
 	{"get_functions_req", get_functions,
-	 HMS_REQUEST(TEXT(1, name.database), TEXT(2, name.catalog), TEXT(3, pattern),
-				 THRIFT_OPTIONAL(Arguments, 4, only_names, &catalog_thrift_optional_bool)),
+	 HMS_REQUEST(DATABASE_NAME(1), CATALOG_NAME(2), TEXT(3, pattern),
+				 TAKES(4, only_names, optional_bool)),
 	 &catalog_thrift_texts, {HMS_META}, .wrapped_in = 1},
 	{"get_all_functions", get_all_functions, NULL,
 	 THRIFT_LIST_OF(&catalog_hive_function), {HMS_META}, .wrapped_in = 1},
@@ -325,12 +212,10 @@ static const HmsMethod methods[] = {
 	{"create_stored_procedure", create_procedure,
 	 THRIFT_MEMBERS(THRIFT_REQUIRED(Arguments, 1, procedure, &catalog_hive_procedure)),
 	 NULL, {HMS_NO_SUCH_OBJECT, HMS_META}},
-	{"get_stored_procedure", get_procedure, PROCEDURE_NAME,
+	{"get_stored_procedure", get_procedure, HMS_REQUEST(FULL_NAME(1)),
 	 &catalog_hive_procedure, {HMS_META, HMS_NO_SUCH_OBJECT}},
-	{"drop_stored_procedure", drop_procedure, PROCEDURE_NAME,
-	 NULL, {HMS_META}},
-	{"get_all_stored_procedures", get_procedures,
-	 HMS_REQUEST(TEXT(1, name.catalog), TEXT(2, name.database)),
+	{"drop_stored_procedure", drop_procedure, HMS_REQUEST(FULL_NAME(1)), NULL, {HMS_META}},
+	{"get_all_stored_procedures", get_procedures, HMS_REQUEST(CATALOG_NAME(1), DATABASE_NAME(2)),
 	 &catalog_thrift_texts, {HMS_META}},
 	{0}
 };

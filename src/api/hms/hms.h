@@ -17,7 +17,8 @@
 #include "base/json.h"
 #include "base/spool.h"
 #include "formats/hive.h"
-#include "types/name.h"
+#include "model/table.h"
+#include "types/partition_name.h"
 
 /* The exceptions that methods declare.  Each is a struct with one message. */
 typedef enum HmsException
@@ -41,6 +42,8 @@ typedef enum HmsException
 } HmsException;
 
 #define HMS_MAX_EXCEPTIONS 6
+
+#define HMS_DDL_TIME "transient_lastDdlTime"
 
 typedef struct HmsCall HmsCall;
 
@@ -88,8 +91,10 @@ struct HmsCall
 extern void catalog_hms_begin_reply(HmsCall *call);
 extern void catalog_hms_reply(HmsCall *call, const void *value);
 extern void catalog_hms_reply_item(HmsCall *call, const void *item);
+extern void catalog_hms_reply_items(HmsCall *call, ThriftList items);
 extern ThriftWriter *catalog_hms_begin_item(HmsCall *call);
-extern void catalog_hms_end_list(HmsCall *call);
+extern void catalog_hms_reply_beside(HmsCall *call, int id, const ThriftType *type,
+									 const void *value);
 extern void catalog_hms_end_reply(HmsCall *call);
 extern void catalog_hms_reply_error(HmsCall *call, const ErrorData *error);
 extern void catalog_hms_reply_exception(HmsCall *call, HmsException exception,
@@ -101,18 +106,28 @@ pg_noreturn extern void catalog_hms_throw(HmsCall *call, HmsException exception,
 /* methods.c */
 extern const HmsMethod *catalog_hms_find_method(Bytes name, size_t *arguments_size);
 
+/* names.c */
+extern CatalogName catalog_hms_split_name(CatalogName given);
+extern CatalogName catalog_hms_name(CatalogName given, CatalogDepth depth);
+extern CatalogName catalog_hms_folded(CatalogName name);
+extern CatalogTable *catalog_hms_get_table(CatalogName given);
+extern CatalogTable *catalog_hms_open_table(CatalogName given, CatalogAction action);
+extern CatalogPartitionName catalog_hms_split_partition_name(const char *name);
+
 /* values.c */
 extern ThriftReader catalog_hms_reader(Bytes input);
 extern ThriftWriter catalog_hms_writer(void);
 extern void catalog_hms_read(ThriftReader *reader, const ThriftMember *members,
 							 void *result);
-extern CatalogName catalog_hms_split_name(CatalogName given);
-extern CatalogName catalog_hms_name(CatalogName given, CatalogDepth depth);
 extern int32 catalog_hms_time(TimestampTz time);
 extern TimestampTz catalog_hms_timestamp(int64 seconds);
+extern int64 catalog_hms_now(void);
+extern ThriftOptional catalog_hms_unless_zero(int64 value);
 extern List *catalog_hms_texts(ThriftList list);
 extern ThriftList catalog_hms_text_list(List *texts);
 extern char *catalog_hms_lookup(ThriftMap map, const char *key);
+extern char *catalog_hms_option(const HiveEnvironment *environment, const char *key);
+extern bool catalog_hms_lacks_ddl_time(ThriftMap parameters);
 extern bool catalog_hms_wants_sizes(const HiveEnvironment *environment,
 									Jsonb *properties);
 extern Jsonb *catalog_hms_properties(ThriftMap map);
@@ -124,5 +139,12 @@ extern ThriftOptional catalog_hms_get_number(Jsonb *object, const char *key);
 extern void catalog_hms_put_owner(CatalogJson *json, const char *owner,
 								  ThriftOptional type);
 extern char *catalog_hms_get_owner(Jsonb *object, Oid role, ThriftOptional *type);
+
+/* A limit that is absent or negative is none. */
+static inline int64
+catalog_hms_most(ThriftOptional limit)
+{
+	return limit.is_set && limit.value >= 0 ? limit.value : PG_INT64_MAX;
+}
 
 #endif /* CATALOG_HMS_H */

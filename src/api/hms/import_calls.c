@@ -4,6 +4,7 @@
  */
 #include "postgres.h"
 
+#include "api/hms/fields.h"
 #include "api/hms/import.h"
 #include "formats/hive_definitions.h"
 #include "model/statistics.h"
@@ -30,11 +31,9 @@ typedef struct Named
 } Named;
 
 /* clang-format off */
-#define TEXT(id, member) THRIFT_OPTIONAL(Arguments, id, member, &catalog_thrift_text)
 #define TEXTS(id, member) THRIFT_FILLED(Arguments, id, member, &catalog_thrift_texts)
-#define NO_LIMIT(id) THRIFT_OPTIONAL(Arguments, id, limit, &catalog_thrift_i16)
+#define NO_LIMIT(id) TAKES(id, limit, i16)
 #define PREFIXED_OBJECT TEXT(1, prefixed), TEXT(2, name.object)
-#define OBJECT(id) TEXT(id, name.database), TEXT((id) + 1, name.object)
 #define FORMS(...) ((const HmsMethod[]){__VA_ARGS__, {0}})
 
 /* Whole objects, of which only the names are read, and laid out as texts are. */
@@ -50,7 +49,7 @@ static const struct
 		{"get_catalogs", NULL, NULL, &catalog_thrift_texts, .wrapped_in = 1}), true},
 	[IMPORT_LIST_DATABASES] = {FORMS(
 		{"get_databases", NULL, THRIFT_MEMBERS(TEXT(1, prefixed)), &catalog_thrift_texts},
-		{"get_databases_req", NULL, HMS_REQUEST(TEXT(1, name.catalog), TEXT(2, pattern)),
+		{"get_databases_req", NULL, HMS_REQUEST(CATALOG_NAME(1), TEXT(2, pattern)),
 		 THRIFT_LIST_OF(&named_type), .wrapped_in = 1})},
 	[IMPORT_LIST_TABLES] = {FORMS(
 		{"get_all_tables", NULL, THRIFT_MEMBERS(TEXT(1, prefixed)), &catalog_thrift_texts})},
@@ -58,20 +57,20 @@ static const struct
 		{"get_partition_names", NULL, THRIFT_MEMBERS(PREFIXED_OBJECT, NO_LIMIT(3)),
 		 &catalog_thrift_texts},
 		{"fetch_partition_names_req", NULL,
-		 HMS_REQUEST(TEXT(1, name.catalog), OBJECT(2), NO_LIMIT(4)), &catalog_thrift_texts})},
+		 HMS_REQUEST(FULL_NAME(1), NO_LIMIT(4)), &catalog_thrift_texts})},
 	[IMPORT_LIST_FUNCTIONS] = {FORMS(
 		{"get_functions", NULL, THRIFT_MEMBERS(TEXT(1, prefixed), TEXT(2, pattern)),
 		 &catalog_thrift_texts},
 		{"get_functions_req", NULL,
-		 HMS_REQUEST(TEXT(1, name.database), TEXT(2, name.catalog), TEXT(3, pattern),
-					 THRIFT_OPTIONAL(Arguments, 4, names_only, &catalog_thrift_bool)),
+		 HMS_REQUEST(DATABASE_NAME(1), CATALOG_NAME(2), TEXT(3, pattern),
+					 FLAG(4, names_only)),
 		 &catalog_thrift_texts, .wrapped_in = 1})},
 	[IMPORT_LIST_INDEXES] = {FORMS(
 		{"get_index_names", NULL, THRIFT_MEMBERS(PREFIXED_OBJECT, NO_LIMIT(3)),
 		 &catalog_thrift_texts}), true},
 	[IMPORT_LIST_PROCEDURES] = {FORMS(
 		{"get_all_stored_procedures", NULL,
-		 HMS_REQUEST(TEXT(1, name.catalog), TEXT(2, name.database)), &catalog_thrift_texts}), true},
+		 HMS_REQUEST(CATALOG_NAME(1), DATABASE_NAME(2)), &catalog_thrift_texts}), true},
 	[IMPORT_LIST_CONNECTORS] = {FORMS(
 		{"get_dataconnectors", NULL, NULL, &catalog_thrift_texts}), true},
 	[IMPORT_LIST_ROLES] = {FORMS(
@@ -80,18 +79,18 @@ static const struct
 
 static const HmsMethod *const lookups[] = {
 	[IMPORT_GET_CATALOG] = FORMS(
-		{"get_catalog", NULL, HMS_REQUEST(TEXT(1, name.catalog)),
+		{"get_catalog", NULL, HMS_REQUEST(CATALOG_NAME(1)),
 		 &catalog_hive_catalog, .wrapped_in = 1}),
 	[IMPORT_GET_DATABASE] = FORMS(
 		{"get_database", NULL, THRIFT_MEMBERS(TEXT(1, prefixed)), &catalog_hive_database},
-		{"get_database_req", NULL, HMS_REQUEST(TEXT(1, name.database), TEXT(2, name.catalog)),
+		{"get_database_req", NULL, HMS_REQUEST(DATABASE_NAME(1), CATALOG_NAME(2)),
 		 &catalog_hive_database}),
 	[IMPORT_GET_TABLE] = FORMS(
 		{"get_table_req", NULL,
-		 HMS_REQUEST(OBJECT(1),
+		 HMS_REQUEST(OBJECT_NAME(1),
 					 THRIFT_INLINE(3, THRIFT_FILLED(Arguments, 1, capabilities,
 													THRIFT_LIST_OF(&catalog_thrift_i32))),
-					 TEXT(4, name.catalog)),
+					 CATALOG_NAME(4)),
 		 &catalog_hive_table, .wrapped_in = 1},
 		{"get_table", NULL, THRIFT_MEMBERS(PREFIXED_OBJECT), &catalog_hive_table}),
 	[IMPORT_GET_FUNCTION] = FORMS(
@@ -108,14 +107,14 @@ static const HmsMethod partition_forms[] = {
 
 static const HmsMethod table_statistics_forms[] = {
 	{"get_table_statistics_req", NULL,
-	 HMS_REQUEST(OBJECT(1), TEXTS(3, columns), TEXT(4, name.catalog), TEXT(6, engine)),
+	 HMS_REQUEST(OBJECT_NAME(1), TEXTS(3, columns), CATALOG_NAME(4), TEXT(6, engine)),
 	 THRIFT_LIST_OF(&catalog_hive_column_statistics), .wrapped_in = 1},
 	{0}
 };
 
 static const HmsMethod partition_statistics_forms[] = {
 	{"get_partitions_statistics_req", NULL,
-	 HMS_REQUEST(OBJECT(1), TEXTS(3, columns), TEXTS(4, partitions), TEXT(5, name.catalog),
+	 HMS_REQUEST(OBJECT_NAME(1), TEXTS(3, columns), TEXTS(4, partitions), CATALOG_NAME(5),
 				 TEXT(7, engine)),
 	 THRIFT_MAP_OF(&catalog_thrift_text, THRIFT_LIST_OF(&catalog_hive_column_statistics)),
 	 .wrapped_in = 1},
@@ -127,12 +126,12 @@ static const HmsMethod partition_statistics_forms[] = {
 					&catalog_hive_constraint_lists[kind], .wrapped_in = 1})
 
 static const HmsMethod *const constraint_forms[] = {
-	CONSTRAINTS(HIVE_PRIMARY_KEY, "get_primary_keys", OBJECT(1), TEXT(3, name.catalog)),
-	CONSTRAINTS(HIVE_FOREIGN_KEY, "get_foreign_keys", OBJECT(3), TEXT(5, name.catalog)),
-	CONSTRAINTS(HIVE_UNIQUE, "get_unique_constraints", TEXT(1, name.catalog), OBJECT(2)),
-	CONSTRAINTS(HIVE_NOT_NULL, "get_not_null_constraints", TEXT(1, name.catalog), OBJECT(2)),
-	CONSTRAINTS(HIVE_DEFAULT, "get_default_constraints", TEXT(1, name.catalog), OBJECT(2)),
-	CONSTRAINTS(HIVE_CHECK, "get_check_constraints", TEXT(1, name.catalog), OBJECT(2)),
+	CONSTRAINTS(HIVE_PRIMARY_KEY, "get_primary_keys", OBJECT_NAME(1), CATALOG_NAME(3)),
+	CONSTRAINTS(HIVE_FOREIGN_KEY, "get_foreign_keys", OBJECT_NAME(3), CATALOG_NAME(5)),
+	CONSTRAINTS(HIVE_UNIQUE, "get_unique_constraints", FULL_NAME(1)),
+	CONSTRAINTS(HIVE_NOT_NULL, "get_not_null_constraints", FULL_NAME(1)),
+	CONSTRAINTS(HIVE_DEFAULT, "get_default_constraints", FULL_NAME(1)),
+	CONSTRAINTS(HIVE_CHECK, "get_check_constraints", FULL_NAME(1)),
 };
 
 #define GRANT(id, member, type) THRIFT_OPTIONAL(ImportGrant, id, member, &catalog_thrift_##type)
@@ -148,7 +147,7 @@ static const ThriftType grant_type = THRIFT_STRUCT_TYPE(
 
 /* With no principal and no type of object, this lists every grant. */
 static const HmsMethod grant_forms[] = {
-	{"list_privileges", NULL, THRIFT_MEMBERS(THRIFT_INLINE(3, TEXT(6, name.catalog))),
+	{"list_privileges", NULL, THRIFT_MEMBERS(THRIFT_INLINE(3, CATALOG_NAME(6))),
 	 THRIFT_LIST_OF(&grant_type)},
 	{0}
 };

@@ -4,7 +4,6 @@
  */
 #include "postgres.h"
 
-#include "api/hms/catalogs.h"
 #include "api/hms/convert.h"
 #include "api/hms/definitions.h"
 #include "api/hms/import.h"

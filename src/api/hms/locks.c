@@ -4,6 +4,7 @@
  */
 #include "postgres.h"
 
+#include "api/hms/fields.h"
 #include "api/hms/txns.h"
 #include "model/access.h"
 #include "model/lock_queue.h"
@@ -152,14 +153,6 @@ unlock(HmsCall *call, void *arguments)
 	catalog_lock_request_release(request);
 }
 
-static ThriftOptional
-next_optional(CatalogRow *row)
-{
-	int64 value = catalog_next_int8(row);
-
-	return (ThriftOptional){.is_set = value != 0, .value = value};
-}
-
 static void
 reply_shown_lock(HmsCall *call, CatalogRow *row)
 {
@@ -177,9 +170,9 @@ reply_shown_lock(HmsCall *call, CatalogRow *row)
 	shown.user = catalog_next_text(row);
 	shown.host = catalog_next_text(row);
 	shown.agent = catalog_next_text(row);
-	shown.blocked_by = next_optional(row);
+	shown.blocked_by = catalog_hms_unless_zero(catalog_next_int8(row));
 	shown.heartbeat_at = catalog_next_int8(row);
-	shown.acquired_at = next_optional(row);
+	shown.acquired_at = catalog_hms_unless_zero(catalog_next_int8(row));
 	shown.state = shown.acquired_at.is_set ? HIVE_LOCK_ACQUIRED : HIVE_LOCK_WAITING;
 	catalog_hms_reply_item(call, &shown);
 }
@@ -211,25 +204,22 @@ show_locks(HmsCall *call, void *arguments)
 }
 
 /* clang-format off */
-#define TEXT(id, member) THRIFT_OPTIONAL(Arguments, id, member, &catalog_thrift_text)
-#define LOCK_ID(id) THRIFT_REQUIRED(Arguments, id, lock_id, &catalog_thrift_i64)
-#define TXN_ID(id) THRIFT_OPTIONAL(Arguments, id, txn_id, &catalog_thrift_i64)
+#define LOCK_ID(id) NEEDS(id, lock_id, i64)
+#define TXN_ID(id) TAKES(id, txn_id, i64)
 
 static const HmsMethod methods[] = {
 	{"lock", lock,
-	 HMS_REQUEST(THRIFT_REQUIRED(Arguments, 1, components, THRIFT_LIST_OF(&catalog_hive_lock_component)),
+	 HMS_REQUEST(THRIFT_REQUIRED(Arguments, 1, components,
+								 THRIFT_LIST_OF(&catalog_hive_lock_component)),
 				 TXN_ID(2), TEXT(3, client.user_name), TEXT(4, client.host), TEXT(5, client.agent),
-				 THRIFT_OPTIONAL(Arguments, 6, reads_do_not_wait, &catalog_thrift_bool)),
+				 FLAG(6, reads_do_not_wait)),
 	 &catalog_hive_lock_response, {HMS_NO_SUCH_TXN, HMS_TXN_ABORTED}},
 	{"check_lock", check_lock, HMS_REQUEST(LOCK_ID(1)),
 	 &catalog_hive_lock_response, {HMS_NO_SUCH_TXN, HMS_TXN_ABORTED, HMS_NO_SUCH_LOCK}},
-	{"unlock", unlock, HMS_REQUEST(LOCK_ID(1)),
-	 NULL, {HMS_NO_SUCH_LOCK, HMS_TXN_OPEN}},
-	{"heartbeat", heartbeat,
-	 HMS_REQUEST(THRIFT_OPTIONAL(Arguments, 1, lock_id, &catalog_thrift_i64), TXN_ID(2)),
+	{"unlock", unlock, HMS_REQUEST(LOCK_ID(1)), NULL, {HMS_NO_SUCH_LOCK, HMS_TXN_OPEN}},
+	{"heartbeat", heartbeat, HMS_REQUEST(TAKES(1, lock_id, i64), TXN_ID(2)),
 	 NULL, {HMS_NO_SUCH_LOCK, HMS_NO_SUCH_TXN, HMS_TXN_ABORTED}},
-	{"show_locks", show_locks,
-	 HMS_REQUEST(TEXT(1, name.database), TEXT(2, name.object), TEXT(3, partition), TXN_ID(5)),
+	{"show_locks", show_locks, HMS_REQUEST(OBJECT_NAME(1), TEXT(3, partition), TXN_ID(5)),
 	 THRIFT_LIST_OF(&catalog_hive_shown_lock), .wrapped_in = 1},
 	{0}
 };

@@ -63,12 +63,9 @@ HmsConverter *
 catalog_hms_converter(CatalogTable *table)
 {
 	HmsConverter *converter = palloc0(sizeof(HmsConverter));
-	CatalogName name = table->object.name;
 
 	converter->table = table;
-	converter->name =
-		(CatalogName){catalog_fold(name.catalog), catalog_fold(name.database),
-					  catalog_fold(name.object)};
+	converter->name = catalog_hms_folded(table->object.name);
 	converter->context = CurrentMemoryContext;
 	converter->scratch = catalog_hms_writer();
 
@@ -263,6 +260,53 @@ catalog_hms_write_partition(HmsConverter *converter, CatalogPartition *partition
 	catalog_thrift_write_stop(out);
 }
 
+void
+catalog_hms_reply_partitions(HmsCall *call, HmsConverter *converter, List *partitions)
+{
+	ListCell *cell;
+
+	foreach(cell, partitions)
+		catalog_hms_write_partition(converter, lfirst(cell),
+									catalog_hms_begin_item(call));
+}
+
+static void
+require_of_table(HmsCall *call, const CatalogTable *table,
+				 const HivePartition *partition)
+{
+	CatalogName name = table->object.name;
+	CatalogName given = {partition->catalog, partition->database, partition->table};
+
+	if (given.catalog == NULL)
+		given.catalog = name.catalog;
+	given = catalog_hms_split_name(given);
+	if (!catalog_same_name(given.catalog, name.catalog) ||
+		(given.database && !catalog_same_name(given.database, name.database)) ||
+		(given.object && !catalog_same_name(given.object, name.object)))
+		catalog_hms_throw(call, HMS_META,
+						  psprintf("a partition in the request is not of table \"%s\"",
+								   table->object.full_name));
+}
+
+/*
+ * Checks that the partitions in a call are the table's.  Hive 4 can send the columns
+ * once for the whole list, and those are filled in.
+ */
+void
+catalog_hms_receive_partitions(HmsCall *call, const CatalogTable *table,
+							   ThriftList given, ThriftList columns)
+{
+	for (int i = 0; i < given.count; i++)
+	{
+		HivePartition *partition = (HivePartition *) given.items + i;
+
+		CHECK_FOR_INTERRUPTS();
+		require_of_table(call, table, partition);
+		if (partition->storage != NULL && partition->storage->columns.count == 0)
+			partition->storage->columns = columns;
+	}
+}
+
 /* Apart from its location.  This spoils the scratch buffer. */
 static bool
 amounts_to(HmsConverter *converter, const HiveStorage *storage, int64 id)
@@ -387,87 +431,4 @@ catalog_hms_partition_edit(HmsConverter *converter, const CatalogDescriptor *bas
 		.properties = catalog_hms_properties(given->parameters),
 		.descriptor_id = incoming(converter, given->storage, base),
 		.engine_fields = engine_fields ? engine_fields : catalog_json_empty()};
-}
-
-static bool
-same_storage(HmsConverter *converter, CatalogPartition *stored,
-			 const HivePartition *given)
-{
-	char *location = given_location(given);
-
-	return (location == NULL
-				? stored->location == NULL
-				: catalog_same_text(location, catalog_partition_location(
-												  converter->table, stored))) &&
-		   amounts_to(converter, given->storage, stored->descriptor_id);
-}
-
-/* Of two with one key, is the first what catalog_hms_new_partition() makes of the
- * other? */
-bool
-catalog_hms_same_partition(HmsConverter *converter, CatalogPartition *stored,
-						   const HivePartition *given)
-{
-	Jsonb *engine_fields = engine_fields_of(given);
-
-	return (given->create_time == 0 ||
-			given->create_time == catalog_hms_time(stored->created_at)) &&
-		   (engine_fields && stored->engine_fields
-				? catalog_json_equal(engine_fields, stored->engine_fields)
-				: engine_fields == stored->engine_fields) &&
-		   catalog_json_equal(catalog_hms_properties(given->parameters),
-							  catalog_hms_properties(parameters_of(stored))) &&
-		   (given->storage == NULL || same_storage(converter, stored, given));
-}
-
-/* NULL unless the name has the table's keys, in order, and nothing else. */
-static CatalogPartition *
-partition_named(CatalogTable *table, const char *name)
-{
-	const CatalogKeySchema *schema = catalog_table_key_schema(table);
-	char *values[CATALOG_MAX_PARTITION_KEYS];
-
-	if (strlen(name) > CATALOG_MAX_PARTITION_NAME_BYTES)
-		return NULL;
-	for (int i = 0; i < schema->count; i++)
-	{
-		int key_length = (int) strcspn(name, "=/");
-		char *key = catalog_path_unescaped(name, key_length);
-		int length;
-
-		if (name[key_length] != '=' || key == NULL ||
-			!catalog_same_name(key, schema->names[i]))
-			return NULL;
-		name += key_length + 1;
-		length = (int) strcspn(name, "/");
-		if ((values[i] = catalog_path_unescaped(name, length)) == NULL)
-			return NULL;
-		name += length + (name[length] == '/');
-	}
-	return *name == '\0' ? catalog_partition_of_values(table, values, schema->count)
-						 : NULL;
-}
-
-/*
- * The keys for a list of names, sorted.  To Hive, a name that could be no partition's
- * is merely not found, so those are left out; *first_stray is one of them, or NULL.
- */
-List *
-catalog_hms_partitions_named(CatalogTable *table, ThriftList names, char **first_stray)
-{
-	List *sought = NIL;
-
-	*first_stray = NULL;
-	for (int i = 0; i < names.count; i++)
-	{
-		char *name = ((char **) names.items)[i];
-		CatalogPartition *partition = table->keys ? partition_named(table, name) : NULL;
-
-		CHECK_FOR_INTERRUPTS();
-		if (partition != NULL)
-			sought = lappend(sought, partition);
-		else if (*first_stray == NULL)
-			*first_stray = name;
-	}
-	return catalog_partitions_sort(sought, NULL);
 }

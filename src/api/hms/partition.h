@@ -22,9 +22,11 @@ extern HivePartition catalog_hms_partition(HmsConverter *converter,
 										   CatalogPartition *partition);
 extern void catalog_hms_write_partition(HmsConverter *converter,
 										CatalogPartition *partition, ThriftWriter *out);
-extern bool catalog_hms_same_partition(HmsConverter *converter,
-									   CatalogPartition *stored,
-									   const HivePartition *given);
+extern void catalog_hms_reply_partitions(HmsCall *call, HmsConverter *converter,
+										 List *partitions);
+
+extern void catalog_hms_receive_partitions(HmsCall *call, const CatalogTable *table,
+										   ThriftList given, ThriftList columns);
 
 /* These two may store a descriptor, so the table must be open for writing. */
 extern CatalogPartition *catalog_hms_new_partition(HmsConverter *converter,
@@ -32,12 +34,6 @@ extern CatalogPartition *catalog_hms_new_partition(HmsConverter *converter,
 extern CatalogPartitionEdit catalog_hms_partition_edit(HmsConverter *converter,
 													   const CatalogDescriptor *base,
 													   const HivePartition *given);
-
-extern List *catalog_hms_partitions_named(CatalogTable *table, ThriftList names,
-										  char **first_stray);
-
-/* partition_reads.c */
-extern List *catalog_hms_partitions_spelt(CatalogTable *table, ThriftList values);
 
 /* The key and name of the partition with these values. */
 static inline CatalogPartition *

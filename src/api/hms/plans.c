@@ -4,10 +4,13 @@
  */
 #include "postgres.h"
 
-#include "api/hms/hms.h"
+#include "api/hms/fields.h"
 #include "base/text.h"
 #include "formats/hive_plan.h"
 #include "model/plan.h"
+
+/* In a WMValidateResourcePlanResponse. */
+#define RESPONSE_WARNINGS 2
 
 typedef struct Arguments
 {
@@ -59,7 +62,7 @@ to_plan(const CatalogPlan *plan)
 {
 	return (HivePlan){.name = catalog_fold(plan->object.name.object),
 					  .status = THRIFT_SOME(statuses[plan->status]),
-					  .parallelism = {plan->parallelism != 0, {plan->parallelism}},
+					  .parallelism = catalog_hms_unless_zero(plan->parallelism),
 					  .default_pool = plan->default_pool};
 }
 
@@ -279,10 +282,8 @@ validate_plan(HmsCall *call, void *arguments)
 		else
 			warnings = lappend(warnings, problem->message);
 	}
-	catalog_hms_end_list(call);
 	list = catalog_hms_text_list(warnings);
-	catalog_thrift_write_field(&call->out, THRIFT_WIRE_LIST, 2);
-	catalog_thrift_write_value(&call->out, &catalog_thrift_texts, &list);
+	catalog_hms_reply_beside(call, RESPONSE_WARNINGS, &catalog_thrift_texts, &list);
 }
 
 static void
@@ -448,12 +449,9 @@ set_watch(HmsCall *call, void *arguments)
 }
 
 /* clang-format off */
-#define NAME(id, member) THRIFT_REQUIRED(Arguments, id, member, &catalog_thrift_text)
-#define TEXT(id, member) THRIFT_OPTIONAL(Arguments, id, member, &catalog_thrift_text)
-#define FLAG(id, member) THRIFT_OPTIONAL(Arguments, id, member, &catalog_thrift_bool)
 #define OBJECT(id, member, type) THRIFT_REQUIRED(Arguments, id, member, &catalog_hive_##type)
 
-#define ONE_PLAN HMS_REQUEST(NAME(1, plan_name), TEXT(2, space))
+#define ONE_PLAN HMS_REQUEST(NEEDS(1, plan_name, text), TEXT(2, space))
 #define READS {HMS_NO_SUCH_OBJECT, HMS_META}, .wrapped_in = 1
 #define ADDS {HMS_ALREADY_EXISTS, HMS_NO_SUCH_OBJECT, HMS_INVALID_OBJECT, HMS_META}, .wrapped_in = 1
 #define CHANGES {HMS_NO_SUCH_OBJECT, HMS_INVALID_OPERATION, HMS_META}, .wrapped_in = 1
@@ -467,7 +465,7 @@ static const HmsMethod methods[] = {
 	{"get_all_resource_plans", get_all_plans, HMS_REQUEST(TEXT(1, space)),
 	 THRIFT_LIST_OF(&catalog_hive_plan), {HMS_META}, .wrapped_in = 1},
 	{"alter_resource_plan", alter_plan,
-	 HMS_REQUEST(NAME(1, plan_name), OBJECT(2, plan, plan_change), FLAG(3, activates),
+	 HMS_REQUEST(NEEDS(1, plan_name, text), OBJECT(2, plan, plan_change), FLAG(3, activates),
 				 FLAG(4, deactivates), FLAG(5, replaces), TEXT(6, space)),
 	 &catalog_hive_full_plan, CHANGES},
 	{"validate_resource_plan", validate_plan, ONE_PLAN, &catalog_thrift_texts, READS},
@@ -475,24 +473,28 @@ static const HmsMethod methods[] = {
 
 	{"create_wm_pool", create_pool, HMS_REQUEST(OBJECT(1, pool, pool)), NULL, ADDS},
 	{"alter_wm_pool", alter_pool,
-	 HMS_REQUEST(OBJECT(1, pool, pool_change), NAME(2, pool_path)), NULL, ADDS},
+	 HMS_REQUEST(OBJECT(1, pool, pool_change), NEEDS(2, pool_path, text)),
+	 NULL, ADDS},
 	{"drop_wm_pool", drop_pool,
-	 HMS_REQUEST(NAME(1, plan_name), NAME(2, pool_path), TEXT(3, space)), NULL, CHANGES},
+	 HMS_REQUEST(NEEDS(1, plan_name, text), NEEDS(2, pool_path, text), TEXT(3, space)),
+	 NULL, CHANGES},
 
 	{"create_or_update_wm_mapping", set_mapping,
-	 HMS_REQUEST(OBJECT(1, mapping, mapping), FLAG(2, replaces)), NULL, ADDS},
+	 HMS_REQUEST(OBJECT(1, mapping, mapping), FLAG(2, replaces)),
+	 NULL, ADDS},
 	{"drop_wm_mapping", drop_mapping, HMS_REQUEST(OBJECT(1, mapping, mapping)), NULL, CHANGES},
 
 	{"create_wm_trigger", create_trigger, HMS_REQUEST(OBJECT(1, trigger, trigger)), NULL, ADDS},
 	{"alter_wm_trigger", alter_trigger, HMS_REQUEST(OBJECT(1, trigger, trigger)),
 	 NULL, {HMS_NO_SUCH_OBJECT, HMS_INVALID_OBJECT, HMS_META}, .wrapped_in = 1},
 	{"drop_wm_trigger", drop_trigger,
-	 HMS_REQUEST(NAME(1, plan_name), NAME(2, trigger_name), TEXT(3, space)), NULL, CHANGES},
+	 HMS_REQUEST(NEEDS(1, plan_name, text), NEEDS(2, trigger_name, text), TEXT(3, space)),
+	 NULL, CHANGES},
 	{"get_triggers_for_resourceplan", get_triggers, ONE_PLAN,
 	 THRIFT_LIST_OF(&catalog_hive_trigger), READS},
 	{"create_or_drop_wm_trigger_to_pool_mapping", set_watch,
-	 HMS_REQUEST(NAME(1, plan_name), NAME(2, trigger_name), NAME(3, pool_path), FLAG(4, drops),
-				 TEXT(5, space)),
+	 HMS_REQUEST(NEEDS(1, plan_name, text), NEEDS(2, trigger_name, text), NEEDS(3, pool_path, text),
+				 FLAG(4, drops), TEXT(5, space)),
 	 NULL, ADDS},
 	{0}
 };

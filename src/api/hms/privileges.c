@@ -9,7 +9,7 @@
 
 #include "miscadmin.h"
 
-#include "api/hms/hms.h"
+#include "api/hms/fields.h"
 #include "base/text.h"
 #include "formats/hive_privileges.h"
 #include "model/access.h"
@@ -388,12 +388,11 @@ refresh_privileges(HmsCall *call, void *arguments)
 }
 
 /* clang-format off */
-#define MAYBE(id, member, type) THRIFT_OPTIONAL(Arguments, id, member, &catalog_thrift_##type)
 #define OBJECT(id) THRIFT_REQUIRED(Arguments, id, object, &catalog_hive_object)
 #define BAG(id) THRIFT_INLINE(id, \
 	THRIFT_OPTIONAL(Arguments, 1, privileges, THRIFT_LIST_OF(&catalog_hive_privilege)))
 #define REQUEST(id) THRIFT_INLINE(id, \
-	MAYBE(1, request_type, i32), BAG(2), MAYBE(3, only_the_option, bool))
+	TAKES(1, request_type, i32), BAG(2), FLAG(3, only_the_option))
 
 static const HmsMethod methods[] = {
 	{"grant_privileges", grant_privileges, THRIFT_MEMBERS(BAG(1)),
@@ -403,14 +402,14 @@ static const HmsMethod methods[] = {
 	{"grant_revoke_privileges", grant_or_revoke, THRIFT_MEMBERS(REQUEST(1)),
 	 &catalog_thrift_bool, {HMS_META}, .wrapped_in = 1},
 	{"refresh_privileges", refresh_privileges,
-	 THRIFT_MEMBERS(OBJECT(1), MAYBE(2, authorizer, text), REQUEST(3)),
+	 THRIFT_MEMBERS(OBJECT(1), TEXT(2, authorizer), REQUEST(3)),
 	 &catalog_thrift_bool, {HMS_META}, .wrapped_in = 1},
 	{"list_privileges", list_privileges,
-	 THRIFT_MEMBERS(MAYBE(1, principal, text), MAYBE(2, principal_type, optional_i32),
+	 THRIFT_MEMBERS(TEXT(1, principal), TAKES(2, principal_type, optional_i32),
 					THRIFT_OPTIONAL(Arguments, 3, object, &catalog_hive_object)),
 	 THRIFT_LIST_OF(&catalog_hive_privilege), {HMS_META}},
 	{"get_privilege_set", get_privilege_set,
-	 THRIFT_MEMBERS(OBJECT(1), MAYBE(2, principal, text), MAYBE(3, groups, texts)),
+	 THRIFT_MEMBERS(OBJECT(1), TEXT(2, principal), TAKES(3, groups, texts)),
 	 &catalog_hive_privilege_set, {HMS_META}},
 	{0}
 };

@@ -127,9 +127,17 @@ catalog_hms_reply_item(HmsCall *call, const void *item)
 							   call->method->result->element, item);
 }
 
-/* A handler needs this only to write further fields after a wrapped list. */
 void
-catalog_hms_end_list(HmsCall *call)
+catalog_hms_reply_items(HmsCall *call, ThriftList items)
+{
+	size_t size = call->method->result->element->size;
+
+	for (int i = 0; i < items.count; i++)
+		catalog_hms_reply_item(call, (char *) items.items + i * size);
+}
+
+static void
+end_list(HmsCall *call)
 {
 	uint32 count = pg_hton32((uint32) call->count);
 
@@ -142,11 +150,22 @@ catalog_hms_end_list(HmsCall *call)
 	call->count_position = 0;
 }
 
+/* Gives one more field of the struct that wraps the result, after all of that. */
+void
+catalog_hms_reply_beside(HmsCall *call, int id, const ThriftType *type,
+						 const void *value)
+{
+	Assert(call->method->wrapped_in != 0);
+	end_list(call);
+	catalog_thrift_write_field(&call->out, type->wire, id);
+	catalog_thrift_write_value(&call->out, type, value);
+}
+
 /* Comes after the handler. */
 void
 catalog_hms_end_reply(HmsCall *call)
 {
-	catalog_hms_end_list(call);
+	end_list(call);
 	if (call->method->wrapped_in != 0)
 		catalog_thrift_write_stop(&call->out);
 	catalog_thrift_write_stop(&call->out);

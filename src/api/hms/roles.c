@@ -8,7 +8,7 @@
  */
 #include "postgres.h"
 
-#include "api/hms/hms.h"
+#include "api/hms/fields.h"
 #include "base/query.h"
 #include "base/text.h"
 #include "formats/hive_privileges.h"
@@ -165,33 +165,29 @@ grant_or_revoke(HmsCall *call, void *arguments)
 }
 
 /* clang-format off */
-#define TEXT(id, member) THRIFT_REQUIRED(Arguments, id, member, &catalog_thrift_text)
-#define MAYBE(id, member, type) THRIFT_OPTIONAL(Arguments, id, member, &catalog_thrift_##type)
-#define PRINCIPAL TEXT(1, principal), MAYBE(2, principal_type, optional_i32)
+#define PRINCIPAL NEEDS(1, principal, text), TAKES(2, principal_type, optional_i32)
 
 static const HmsMethod methods[] = {
-	{"get_role_names", get_role_names, NULL,
-	 &catalog_thrift_texts, {HMS_META}},
+	{"get_role_names", get_role_names, NULL, &catalog_thrift_texts, {HMS_META}},
 	{"list_roles", list_roles, THRIFT_MEMBERS(PRINCIPAL),
 	 THRIFT_LIST_OF(&catalog_hive_role), {HMS_META}},
 	{"get_role_grants_for_principal", get_memberships, HMS_REQUEST(PRINCIPAL),
 	 THRIFT_LIST_OF(&catalog_hive_membership), {HMS_META}, .wrapped_in = 1},
-	{"get_principals_in_role", get_memberships, HMS_REQUEST(TEXT(1, role)),
+	{"get_principals_in_role", get_memberships, HMS_REQUEST(NEEDS(1, role, text)),
 	 THRIFT_LIST_OF(&catalog_hive_membership), {HMS_META}, .wrapped_in = 1},
 
 	{"create_role", create_role,
 	 THRIFT_MEMBERS(THRIFT_REQUIRED(Arguments, 1, definition, &catalog_hive_role)),
 	 NULL, {HMS_META}},
-	{"drop_role", drop_role, THRIFT_MEMBERS(TEXT(1, role)),
-	 NULL, {HMS_META}},
+	{"drop_role", drop_role, THRIFT_MEMBERS(NEEDS(1, role, text)), NULL, {HMS_META}},
 	{"grant_role", grant_role,
-	 THRIFT_MEMBERS(TEXT(1, role), TEXT(2, principal), MAYBE(6, grant_option, bool)),
+	 THRIFT_MEMBERS(NEEDS(1, role, text), NEEDS(2, principal, text), FLAG(6, grant_option)),
 	 NULL, {HMS_META}},
-	{"revoke_role", revoke_role, THRIFT_MEMBERS(TEXT(1, role), TEXT(2, principal)),
+	{"revoke_role", revoke_role, THRIFT_MEMBERS(NEEDS(1, role, text), NEEDS(2, principal, text)),
 	 NULL, {HMS_META}},
 	{"grant_revoke_role", grant_or_revoke,
-	 HMS_REQUEST(MAYBE(1, request_type, i32), TEXT(2, role), TEXT(3, principal),
-				 MAYBE(7, grant_option, bool)),
+	 HMS_REQUEST(TAKES(1, request_type, i32), NEEDS(2, role, text), NEEDS(3, principal, text),
+				 FLAG(7, grant_option)),
 	 NULL, {HMS_META}},
 	{0}
 };

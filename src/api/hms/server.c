@@ -8,7 +8,7 @@
 #include "miscadmin.h"
 #include "utils/timestamp.h"
 
-#include "api/hms/hms.h"
+#include "api/hms/fields.h"
 #include "base/settings.h"
 #include "base/text.h"
 #include "model/txn.h"
@@ -158,8 +158,8 @@ flush_cache(HmsCall *call, void *arguments)
 }
 
 /* clang-format off */
-#define KEY THRIFT_REQUIRED(Arguments, 1, key, &catalog_thrift_text)
-#define VALUE THRIFT_OPTIONAL(Arguments, 2, value, &catalog_thrift_text)
+#define KEY NEEDS(1, key, text)
+#define VALUE TEXT(2, value)
 
 static const HmsMethod methods[] = {
 	{"getMetaConf", get_meta_conf, THRIFT_MEMBERS(KEY), &catalog_thrift_text, {HMS_META}},

@@ -7,7 +7,8 @@
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
-#include "api/hms/partition.h"
+#include "api/hms/fields.h"
+#include "api/hms/partition_choice.h"
 #include "api/hms/statistics.h"
 #include "base/text.h"
 #include "model/partition_scan.h"
@@ -341,9 +342,7 @@ delete_many_statistics(HmsCall *call, void *arguments)
 	}
 	else
 	{
-		char *stray;
-		List *found = catalog_partitions_find(
-			table, catalog_hms_partitions_named(table, args->partitions, &stray));
+		List *found = catalog_hms_find_named(table, args->partitions);
 		ListCell *cell;
 
 		foreach(cell, found)
@@ -353,17 +352,13 @@ delete_many_statistics(HmsCall *call, void *arguments)
 }
 
 /* clang-format off */
-#define TEXT(id, member) THRIFT_REQUIRED(Arguments, id, member, &catalog_thrift_text)
-#define TEXTS(id, member) THRIFT_REQUIRED(Arguments, id, member, &catalog_thrift_texts)
-#define MAYBE(id, member, type) THRIFT_OPTIONAL(Arguments, id, member, &catalog_thrift_##type)
-#define TABLE TEXT(1, name.database), TEXT(2, name.object)
 #define ONE_LEVEL THRIFT_MEMBERS(THRIFT_REQUIRED(Arguments, 1, level, &catalog_hive_statistics))
 #define MANY_LEVELS HMS_REQUEST( \
 	THRIFT_REQUIRED(Arguments, 1, levels, THRIFT_LIST_OF(&catalog_hive_statistics)), \
-	MAYBE(2, merge, bool), MAYBE(5, engine, text))
+	FLAG(2, merge), TEXT(5, engine))
 #define OF_PARTITIONS HMS_REQUEST( \
-	TABLE, TEXTS(3, columns), TEXTS(4, partitions), MAYBE(5, name.catalog, text), \
-	MAYBE(7, engine, text))
+	NEEDS_OBJECT_NAME(1), NEEDS(3, columns, texts), NEEDS(4, partitions, texts), CATALOG_NAME(5), \
+	TEXT(7, engine))
 
 #define UPDATE_THROWS {HMS_NO_SUCH_OBJECT, HMS_INVALID_OBJECT, HMS_META, HMS_INVALID_INPUT}
 #define GET_THROWS {HMS_NO_SUCH_OBJECT, HMS_META, HMS_INVALID_INPUT, HMS_INVALID_OBJECT}
@@ -387,13 +382,13 @@ static const HmsMethod methods[] = {
 	 &catalog_thrift_bool, UPDATE_THROWS},
 
 	{"get_table_column_statistics", get_column_statistics,
-	 THRIFT_MEMBERS(TABLE, TEXT(3, column)),
+	 THRIFT_MEMBERS(NEEDS_OBJECT_NAME(1), NEEDS(3, column, text)),
 	 &catalog_hive_statistics, GET_THROWS},
 	{"get_partition_column_statistics", get_column_statistics,
-	 THRIFT_MEMBERS(TABLE, TEXT(3, partition), TEXT(4, column)),
+	 THRIFT_MEMBERS(NEEDS_OBJECT_NAME(1), NEEDS(3, partition, text), NEEDS(4, column, text)),
 	 &catalog_hive_statistics, GET_THROWS},
 	{"get_table_statistics_req", get_table_statistics,
-	 HMS_REQUEST(TABLE, TEXTS(3, columns), MAYBE(4, name.catalog, text), MAYBE(6, engine, text)),
+	 HMS_REQUEST(NEEDS_OBJECT_NAME(1), NEEDS(3, columns, texts), CATALOG_NAME(4), TEXT(6, engine)),
 	 THRIFT_LIST_OF(&catalog_hive_column_statistics), {HMS_NO_SUCH_OBJECT, HMS_META},
 	 .wrapped_in = 1},
 	{"get_partitions_statistics_req", get_partitions_statistics, OF_PARTITIONS,
@@ -403,15 +398,16 @@ static const HmsMethod methods[] = {
 	 &aggregate_type, {HMS_NO_SUCH_OBJECT, HMS_META}},
 
 	{"delete_table_column_statistics", delete_statistics,
-	 THRIFT_MEMBERS(TABLE, MAYBE(3, column, text), MAYBE(4, engine, text)),
+	 THRIFT_MEMBERS(NEEDS_OBJECT_NAME(1), TEXT(3, column), TEXT(4, engine)),
 	 &catalog_thrift_bool, DELETE_THROWS},
 	{"delete_partition_column_statistics", delete_statistics,
-	 THRIFT_MEMBERS(TABLE, TEXT(3, partition), MAYBE(4, column, text), MAYBE(5, engine, text)),
+	 THRIFT_MEMBERS(NEEDS_OBJECT_NAME(1), NEEDS(3, partition, text), TEXT(4, column),
+					TEXT(5, engine)),
 	 &catalog_thrift_bool, DELETE_THROWS},
 	{"delete_column_statistics_req", delete_many_statistics,
-	 HMS_REQUEST(MAYBE(1, name.catalog, text), TEXT(2, name.database), TEXT(3, name.object),
-				 MAYBE(4, partitions, texts), MAYBE(5, columns, texts), MAYBE(6, engine, text),
-				 MAYBE(7, of_table, bool)),
+	 HMS_REQUEST(CATALOG_NAME(1), NEEDS_OBJECT_NAME(2),
+				 TAKES(4, partitions, texts), TAKES(5, columns, texts), TEXT(6, engine),
+				 FLAG(7, of_table)),
 	 &catalog_thrift_bool, DELETE_THROWS},
 	{0}
 };

@@ -4,19 +4,17 @@
  */
 #include "postgres.h"
 
-#include "miscadmin.h"
 #include "utils/memutils.h"
 
 #include "api/hms/convert.h"
+#include "api/hms/databases.h"
+#include "api/hms/fields.h"
 #include "api/hms/statistics.h"
+#include "api/hms/table_filter.h"
 #include "base/arrays.h"
 #include "base/text.h"
 #include "model/access.h"
 #include "types/pattern.h"
-
-#define FIELD_OWNER "hive_filter_field_owner__"
-#define FIELD_LAST_ACCESS "hive_filter_field_last_access__"
-#define FIELD_PARAMETER "hive_filter_field_params__"
 
 #define TABLE_STATISTICS 21 /* a field of Table */
 
@@ -45,16 +43,14 @@ typedef struct Summary
 static HiveTable *
 named_table(const Arguments *args)
 {
-	return catalog_hms_table(
-		catalog_table_get(catalog_hms_name(args->name, CATALOG_DEPTH_OBJECT)));
+	return catalog_hms_table(catalog_hms_get_table(args->name));
 }
 
 static void
 get_table(HmsCall *call, void *arguments)
 {
 	Arguments *args = arguments;
-	CatalogTable *table =
-		catalog_table_get(catalog_hms_name(args->name, CATALOG_DEPTH_OBJECT));
+	CatalogTable *table = catalog_hms_get_table(args->name);
 
 	catalog_hms_reply(call, catalog_hms_table(table));
 	if (args->with_statistics)
@@ -65,16 +61,9 @@ get_table(HmsCall *call, void *arguments)
 }
 
 static void
-reply_fields(HmsCall *call, ThriftList fields)
-{
-	for (int i = 0; i < fields.count; i++)
-		catalog_hms_reply_item(call, (HiveField *) fields.items + i);
-}
-
-static void
 get_fields(HmsCall *call, void *arguments)
 {
-	reply_fields(call, named_table(arguments)->storage->columns);
+	catalog_hms_reply_items(call, named_table(arguments)->storage->columns);
 }
 
 static void
@@ -82,8 +71,8 @@ get_schema(HmsCall *call, void *arguments)
 {
 	HiveTable *table = named_table(arguments);
 
-	reply_fields(call, table->storage->columns);
-	reply_fields(call, table->keys);
+	catalog_hms_reply_items(call, table->storage->columns);
+	catalog_hms_reply_items(call, table->keys);
 }
 
 static bool
@@ -118,8 +107,7 @@ summarize(CatalogName database, const char *pattern, ThriftList types)
 		"  AND lower(table_name) LIKE ANY ($3) AND NOT is_temporary ORDER BY 1",
 		catalog_arg_text(found->name.catalog), catalog_arg_text(found->name.database),
 		catalog_arg_texts(catalog_strings_array(catalog_pattern_to_like(pattern))));
-	database =
-		(CatalogName){catalog_fold(database.catalog), catalog_fold(database.database)};
+	database = catalog_hms_folded(database);
 	foreach(cell, rows)
 	{
 		Summary *summary = palloc0(sizeof(Summary));
@@ -167,44 +155,18 @@ get_tables(HmsCall *call, void *arguments)
 		catalog_hms_reply_item(call, &(char *){list_nth(names, i)});
 }
 
-static int
-compare_databases(const ListCell *a, const ListCell *b)
-{
-	return pg_strcasecmp(((CatalogObject *) lfirst(a))->name.database,
-						 ((CatalogObject *) lfirst(b))->name.database);
-}
-
-/* The names of the catalog's databases that match, in order. */
-static List *
-matching_databases(CatalogName sought)
-{
-	CatalogPattern *pattern = catalog_pattern_compile(sought.database);
-	List *databases = catalog_known_databases(sought.catalog);
-	List *names = NIL;
-	ListCell *cell;
-
-	list_sort(databases, compare_databases);
-	foreach(cell, databases)
-	{
-		CatalogName *name = &((CatalogObject *) lfirst(cell))->name;
-
-		if (catalog_pattern_matches(pattern, name->database))
-			names = lappend(names, name);
-	}
-	return names;
-}
-
 static void
 get_table_meta(HmsCall *call, void *arguments)
 {
 	Arguments *args = arguments;
-	List *databases = matching_databases(catalog_hms_split_name(args->name));
+	CatalogName database = catalog_hms_split_name(args->name);
+	List *databases = catalog_hms_database_names(database);
 	ListCell *cell;
 
 	foreach(cell, databases)
 	{
-		List *summaries =
-			summarize(*(CatalogName *) lfirst(cell), args->name.object, args->types);
+		List *summaries = summarize((CatalogName){database.catalog, lfirst(cell)},
+									args->name.object, args->types);
 
 		for (int i = 0; i < list_length(summaries); i++)
 			catalog_hms_reply_item(call, list_nth(summaries, i));
@@ -263,24 +225,11 @@ get_table_objects(HmsCall *call, void *arguments)
 	visit_tables(call, database_of(args), names, reply_table, NULL);
 }
 
-/* For the methods that can say so, where the others give an empty list. */
-static void
-require_database(CatalogName name)
-{
-	CatalogObject *database = catalog_namespace_fetch(
-		CATALOG_KIND_DATABASE, catalog_name_key(name), 0, CATALOG_SEE_STATEMENT);
-
-	if (!catalog_name_is_stock(name) &&
-		(database == NULL ||
-		 (catalog_privileges(catalog_acting_role(), database) == 0 &&
-		  !catalog_database_shows_name(database))))
-		catalog_report_missing(CATALOG_KIND_DATABASE, name, CATALOG_SEE_STATEMENT);
-}
-
+/* This can say that there is no such database, where the others give an empty list. */
 static void
 get_table_objects_req(HmsCall *call, void *arguments)
 {
-	require_database(database_of(arguments));
+	(void) catalog_hms_known_database(database_of(arguments));
 	get_table_objects(call, arguments);
 }
 
@@ -304,80 +253,29 @@ get_rewritable_views(HmsCall *call, void *arguments)
 
 	args.name = catalog_hms_split_name(args.name);
 	args.type = pstrdup(catalog_hms_table_type(CATALOG_MATERIALIZED_VIEW));
-	databases =
-		args.name.database ? list_make1(&args.name) : matching_databases(args.name);
+	databases = args.name.database ? list_make1(args.name.database)
+								   : catalog_hms_database_names(args.name);
 	foreach(cell, databases)
 	{
-		args.name = *(CatalogName *) lfirst(cell);
+		args.name.database = lfirst(cell);
 		visit_tables(call, args.name, matching_names(&args), reply_if_rewritable, NULL);
 	}
 }
 
-/* A filter on tables is run as one on partitions, with a key for each of its fields. */
-typedef struct TableFilter
+typedef struct Search
 {
-	List *fields; /* of CatalogColumn */
-	CatalogKeySchema *schema;
-	CatalogFilter *filter;
-	int64 limit; /* negative for none */
-} TableFilter;
-
-/* Of Hive's dialect only the patterns apply: a parameter that is absent is NULL. */
-static void
-collect_fields(CatalogPredicate *predicate, List **fields)
-{
-	const char *name = predicate->key;
-	CatalogColumn *field;
-
-	check_stack_depth();
-	for (int i = 0; i < list_length(predicate->args); i++)
-		collect_fields(list_nth(predicate->args, i), fields);
-	if (predicate->kind == CATALOG_PREDICATE_LIKE)
-		catalog_translate_hive_pattern(predicate);
-	if (name == NULL || catalog_find_column(*fields, name) != NULL)
-		return;
-
-	if (strcmp(name, FIELD_OWNER) != 0 && strcmp(name, FIELD_LAST_ACCESS) != 0 &&
-		strncmp(name, FIELD_PARAMETER, strlen(FIELD_PARAMETER)) != 0)
-		ereport(ERROR,
-				(errcode(ERRCODE_SYNTAX_ERROR),
-				 errmsg("tables cannot be filtered by \"%s\"", catalog_excerpt(name))));
-	if (list_length(*fields) == CATALOG_MAX_PARTITION_KEYS)
-		ereport(ERROR, (errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-						errmsg("a filter on tables can name at most %d fields",
-							   CATALOG_MAX_PARTITION_KEYS)));
-	field = palloc(sizeof(CatalogColumn));
-	*field = (CatalogColumn){
-		pstrdup(name), strcmp(name, FIELD_LAST_ACCESS) == 0 ? "bigint" : "string"};
-	*fields = lappend(*fields, field);
-}
-
-static char *
-field_value(const HiveTable *table, const char *name)
-{
-	if (strcmp(name, FIELD_OWNER) == 0)
-		return table->owner;
-	if (strcmp(name, FIELD_LAST_ACCESS) == 0)
-		return psprintf("%d", table->last_access_time);
-	return catalog_hms_lookup(table->parameters, name + strlen(FIELD_PARAMETER));
-}
+	HmsTableFilter *filter;
+	int64 limit;
+} Search;
 
 static bool
 reply_if_matching(HmsCall *call, HiveTable *table, void *arg)
 {
-	TableFilter *filter = arg;
-	char *values[CATALOG_MAX_PARTITION_KEYS];
-	StringInfoData key;
+	Search *search = arg;
 
-	if (call->count == filter->limit)
+	if (call->count == search->limit)
 		return false;
-
-	for (int i = 0; i < list_length(filter->fields); i++)
-		values[i] =
-			field_value(table, ((CatalogColumn *) list_nth(filter->fields, i))->name);
-	initStringInfo(&key);
-	(void) catalog_key_encode(filter->schema, values, &key);
-	if (catalog_filter_matches(filter->filter, (CatalogKey){key.data, key.len}))
+	if (catalog_hms_table_matches(search->filter, table))
 		catalog_hms_reply_item(call, &table->name);
 	return true;
 }
@@ -386,21 +284,17 @@ static void
 get_names_by_filter(HmsCall *call, void *arguments)
 {
 	Arguments *args = arguments;
-	TableFilter filter = {.limit = thrift_value_or(args->limit, -1)};
-	CatalogPredicate *predicate;
+	Search search = {.limit = catalog_hms_most(args->limit)};
 
-	require_database(database_of(args));
-	if (*args->filter == '\0')
+	(void) catalog_hms_known_database(database_of(args));
+	if (*args->filter != '\0')
 	{
-		get_tables(call, arguments);
-		return;
+		search.filter = catalog_hms_table_filter(args->filter);
+		visit_tables(call, database_of(args), matching_names(args), reply_if_matching,
+					 &search);
 	}
-	predicate = catalog_filter_parse_hive(args->filter);
-	collect_fields(predicate, &filter.fields);
-	filter.schema = catalog_key_schema(filter.fields);
-	filter.filter = catalog_filter_bind(predicate, filter.schema);
-	visit_tables(call, database_of(args), matching_names(args), reply_if_matching,
-				 &filter);
+	else if (search.limit > 0) /* get_tables() would take 0 for no limit */
+		get_tables(call, arguments);
 }
 
 /* clang-format off */
@@ -421,13 +315,8 @@ static const ThriftType extended_info_type = THRIFT_STRUCT_TYPE(
 	ExtendedInfo,
 	THRIFT_OPTIONAL(ExtendedInfo, 1, name, &catalog_thrift_text));
 
-#define TEXT(id, member) THRIFT_OPTIONAL(Arguments, id, member, &catalog_thrift_text)
-#define TEXTS(id, member) THRIFT_OPTIONAL(Arguments, id, member, &catalog_thrift_texts)
-#define CATALOG_NAME(id) TEXT(id, name.catalog)
-#define DATABASE(id) TEXT(id, name.database)
-#define TABLE(id) TEXT(id, name.object)
-#define BY_NAME THRIFT_MEMBERS(DATABASE(1), TABLE(2))
-#define BY_REQUEST HMS_REQUEST(CATALOG_NAME(1), DATABASE(2), TABLE(3))
+#define BY_NAME THRIFT_MEMBERS(OBJECT_NAME(1))
+#define BY_REQUEST HMS_REQUEST(FULL_NAME(1))
 
 #define TABLES THRIFT_LIST_OF(&catalog_hive_table)
 #define FIELDS THRIFT_LIST_OF(&catalog_hive_field), {HMS_META, HMS_UNKNOWN_TABLE, HMS_UNKNOWN_DB}
@@ -435,8 +324,7 @@ static const ThriftType extended_info_type = THRIFT_STRUCT_TYPE(
 static const HmsMethod methods[] = {
 	{"get_table", get_table, BY_NAME, &catalog_hive_table, {HMS_META, HMS_NO_SUCH_OBJECT}},
 	{"get_table_req", get_table,
-	 HMS_REQUEST(DATABASE(1), TABLE(2), CATALOG_NAME(4),
-				 THRIFT_OPTIONAL(Arguments, 7, with_statistics, &catalog_thrift_bool), TEXT(10, engine)),
+	 HMS_REQUEST(OBJECT_NAME(1), CATALOG_NAME(4), FLAG(7, with_statistics), TEXT(10, engine)),
 	 &catalog_hive_table, {HMS_META, HMS_NO_SUCH_OBJECT}, .wrapped_in = 1},
 
 	{"get_fields", get_fields, BY_NAME, FIELDS},
@@ -447,27 +335,27 @@ static const HmsMethod methods[] = {
 	{"get_schema_req", get_schema, BY_REQUEST, FIELDS, .wrapped_in = 1},
 
 	{"get_tables", get_tables, BY_NAME, &catalog_thrift_texts, {HMS_META}},
-	{"get_all_tables", get_tables, THRIFT_MEMBERS(DATABASE(1)), &catalog_thrift_texts, {HMS_META}},
-	{"get_tables_by_type", get_tables, THRIFT_MEMBERS(DATABASE(1), TABLE(2), TEXT(3, type)),
+	{"get_all_tables", get_tables, THRIFT_MEMBERS(DATABASE_NAME(1)),
 	 &catalog_thrift_texts, {HMS_META}},
-	{"get_tables_ext", get_tables,
-	 HMS_REQUEST(CATALOG_NAME(1), DATABASE(2), TABLE(3),
-				 THRIFT_OPTIONAL(Arguments, 5, limit, &catalog_thrift_optional_i32)),
+	{"get_tables_by_type", get_tables, THRIFT_MEMBERS(OBJECT_NAME(1), TEXT(3, type)),
+	 &catalog_thrift_texts, {HMS_META}},
+	{"get_tables_ext", get_tables, HMS_REQUEST(FULL_NAME(1), TAKES(5, limit, optional_i32)),
 	 THRIFT_LIST_OF(&extended_info_type), {HMS_META}},
-	{"get_table_meta", get_table_meta, THRIFT_MEMBERS(DATABASE(1), TABLE(2), TEXTS(3, types)),
+	{"get_table_meta", get_table_meta, THRIFT_MEMBERS(OBJECT_NAME(1), TAKES(3, types, texts)),
 	 THRIFT_LIST_OF(&summary_type), {HMS_META}},
 	{"get_table_names_by_filter", get_names_by_filter,
-	 THRIFT_MEMBERS(DATABASE(1), THRIFT_REQUIRED(Arguments, 2, filter, &catalog_thrift_text),
-					THRIFT_OPTIONAL(Arguments, 3, limit, &catalog_thrift_optional_i16)),
+	 THRIFT_MEMBERS(DATABASE_NAME(1), NEEDS(2, filter, text), TAKES(3, limit, optional_i16)),
 	 &catalog_thrift_texts, {HMS_META, HMS_INVALID_OPERATION, HMS_UNKNOWN_DB}},
 	{"get_table_objects_by_name", get_table_objects,
-	 THRIFT_MEMBERS(DATABASE(1), TEXTS(2, names)), TABLES},
+	 THRIFT_MEMBERS(DATABASE_NAME(1), TAKES(2, names, texts)),
+	 TABLES},
 	{"get_table_objects_by_name_req", get_table_objects_req,
-	 HMS_REQUEST(DATABASE(1), TEXTS(2, names), CATALOG_NAME(4), TABLE(8)),
+	 HMS_REQUEST(DATABASE_NAME(1), TAKES(2, names, texts), CATALOG_NAME(4), TEXT(8, name.object)),
 	 TABLES, {HMS_META, HMS_INVALID_OPERATION, HMS_UNKNOWN_DB}, .wrapped_in = 1},
-	{"get_materialized_views_for_rewriting", get_rewritable_views, THRIFT_MEMBERS(DATABASE(1)),
+	{"get_materialized_views_for_rewriting", get_rewritable_views, THRIFT_MEMBERS(DATABASE_NAME(1)),
 	 &catalog_thrift_texts, {HMS_META}},
-	{"get_all_materialized_view_objects_for_rewriting", get_rewritable_views, NULL, TABLES, {HMS_META}},
+	{"get_all_materialized_view_objects_for_rewriting", get_rewritable_views, NULL,
+	 TABLES, {HMS_META}},
 	{0}
 };
 /* clang-format on */

@@ -6,7 +6,8 @@
 
 #include "api/hms/constraints.h"
 #include "api/hms/convert.h"
-#include "api/hms/partition.h"
+#include "api/hms/fields.h"
+#include "api/hms/partition_choice.h"
 #include "api/hms/table_checks.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -35,13 +36,6 @@ typedef struct Arguments
 	bool cascade;
 	bool delete_data;
 } Arguments;
-
-static char *
-option(const Arguments *args, const char *key)
-{
-	return args->environment ? catalog_hms_lookup(args->environment->properties, key)
-							 : NULL;
-}
 
 static bool
 is_true(const char *text)
@@ -119,8 +113,7 @@ static void
 drop_table(HmsCall *call, void *arguments)
 {
 	Arguments *args = arguments;
-	CatalogTable *table = catalog_table_open(
-		catalog_hms_name(args->name, CATALOG_DEPTH_OBJECT), CATALOG_DROP_TABLE, false);
+	CatalogTable *table = catalog_hms_open_table(args->name, CATALOG_DROP_TABLE);
 	bool purge = args->delete_data && catalog_table_owns_files(table);
 
 	if (purge)
@@ -135,17 +128,16 @@ truncate_table(HmsCall *call, void *arguments)
 	Arguments *args = arguments;
 	CatalogTable *table =
 		catalog_truncate_open(catalog_hms_name(args->name, CATALOG_DEPTH_OBJECT));
-	bool keep_files = is_true(option(args, "truncateSkipDataDeletion"));
+	bool keep_files =
+		is_true(catalog_hms_option(args->environment, "truncateSkipDataDeletion"));
 	List *partitions = NIL;
-	char *stray;
 
 	/* Hive has emptied an Iceberg table by a commit, before it calls this. */
 	if (keep_files && table->metadata_location != NULL)
 		return;
 
 	if (table->keys != NIL && args->partitions.items != NULL)
-		partitions = catalog_partitions_find(
-			table, catalog_hms_partitions_named(table, args->partitions, &stray));
+		partitions = catalog_hms_find_named(table, args->partitions);
 	else if (table->keys != NIL)
 	{
 		CatalogScan *scan = catalog_scan_begin(table, NULL, NULL);
@@ -339,11 +331,11 @@ static HmsTableChange
 find_change(HmsCall *call, const Arguments *args, CatalogTable *table)
 {
 	HmsTableChange change = catalog_hms_table_change(table, args->table);
-	char *ddl_time = catalog_json_get_text(change.after->properties, HMS_DDL_TIME);
 
 	catalog_hms_check_columns(call, args->table, &change);
-	change.cascade = args->cascade || is_true(option(args, "CASCADE"));
-	if (ddl_time == NULL || strcmp(ddl_time, "0") == 0)
+	change.cascade =
+		args->cascade || is_true(catalog_hms_option(args->environment, "CASCADE"));
+	if (catalog_hms_lacks_ddl_time(args->table->parameters))
 		set_count(change.after, HMS_DDL_TIME, catalog_hms_time(GetCurrentTimestamp()));
 	count_files(args, change.after, false);
 	return change;
@@ -367,9 +359,11 @@ alter_table(HmsCall *call, void *arguments)
 
 	/* Only Hive 4's request has fields of its own for these. */
 	if (args->expected_key == NULL)
-		args->expected_key = option(args, "expected_parameter_key");
+		args->expected_key =
+			catalog_hms_option(args->environment, "expected_parameter_key");
 	if (args->expected_value == NULL)
-		args->expected_value = option(args, "expected_parameter_value");
+		args->expected_value =
+			catalog_hms_option(args->environment, "expected_parameter_value");
 
 	if (seen == NULL)
 		catalog_report_missing(CATALOG_KIND_TABLE, name, CATALOG_SEE_CURRENT);
@@ -415,14 +409,10 @@ update_creation_metadata(HmsCall *call, void *arguments)
 }
 
 /* clang-format off */
-#define TEXT(id, member) THRIFT_OPTIONAL(Arguments, id, member, &catalog_thrift_text)
-#define FLAG(id, member) THRIFT_OPTIONAL(Arguments, id, member, &catalog_thrift_bool)
 #define TABLE(id) THRIFT_REQUIRED(Arguments, id, table, &catalog_hive_table)
 #define ENVIRONMENT(id) THRIFT_OPTIONAL(Arguments, id, environment, &catalog_hive_environment)
 #define CONSTRAINTS(id) HIVE_CONSTRAINT_LISTS(Arguments, id, constraints.of_kind)
-#define PARTITIONS(id) THRIFT_OPTIONAL(Arguments, id, partitions, &catalog_thrift_texts)
-#define NAME TEXT(1, name.database), TEXT(2, name.object)
-#define FULL_NAME TEXT(1, name.catalog), TEXT(2, name.database), TEXT(3, name.object)
+#define PARTITIONS(id) TAKES(id, partitions, texts)
 
 #define CREATES NULL, {HMS_ALREADY_EXISTS, HMS_INVALID_OBJECT, HMS_META, HMS_NO_SUCH_OBJECT}
 #define ALTERS NULL, {HMS_INVALID_OPERATION, HMS_META}
@@ -431,28 +421,39 @@ update_creation_metadata(HmsCall *call, void *arguments)
 static const HmsMethod methods[] = {
 	{"create_table", create_table, THRIFT_MEMBERS(TABLE(1)), CREATES},
 	{"create_table_with_environment_context", create_table,
-	 THRIFT_MEMBERS(TABLE(1), ENVIRONMENT(2)), CREATES},
-	{"create_table_with_constraints", create_table, THRIFT_MEMBERS(TABLE(1), CONSTRAINTS(2)), CREATES},
-	{"create_table_req", create_table, HMS_REQUEST(TABLE(1), ENVIRONMENT(2), CONSTRAINTS(3)), CREATES},
+	 THRIFT_MEMBERS(TABLE(1), ENVIRONMENT(2)),
+	 CREATES},
+	{"create_table_with_constraints", create_table, THRIFT_MEMBERS(TABLE(1), CONSTRAINTS(2)),
+	 CREATES},
+	{"create_table_req", create_table, HMS_REQUEST(TABLE(1), ENVIRONMENT(2), CONSTRAINTS(3)),
+	 CREATES},
 
-	{"alter_table", alter_table, THRIFT_MEMBERS(NAME, TABLE(3)), ALTERS},
+	{"alter_table", alter_table, THRIFT_MEMBERS(OBJECT_NAME(1), TABLE(3)), ALTERS},
 	{"alter_table_with_environment_context", alter_table,
-	 THRIFT_MEMBERS(NAME, TABLE(3), ENVIRONMENT(4)), ALTERS},
-	{"alter_table_with_cascade", alter_table, THRIFT_MEMBERS(NAME, TABLE(3), FLAG(4, cascade)), ALTERS},
+	 THRIFT_MEMBERS(OBJECT_NAME(1), TABLE(3), ENVIRONMENT(4)),
+	 ALTERS},
+	{"alter_table_with_cascade", alter_table,
+	 THRIFT_MEMBERS(OBJECT_NAME(1), TABLE(3), FLAG(4, cascade)),
+	 ALTERS},
 	{"alter_table_req", alter_table,
-	 HMS_REQUEST(FULL_NAME, TABLE(4), ENVIRONMENT(5), TEXT(10, expected_key), TEXT(11, expected_value)),
+	 HMS_REQUEST(FULL_NAME(1), TABLE(4), ENVIRONMENT(5), TEXT(10, expected_key),
+				 TEXT(11, expected_value)),
 	 ALTERS, .wrapped_in = 1},
 	{"update_creation_metadata", update_creation_metadata,
-	 THRIFT_MEMBERS(FULL_NAME, THRIFT_REQUIRED(Arguments, 4, creation, &catalog_hive_creation)),
+	 THRIFT_MEMBERS(FULL_NAME(1), THRIFT_REQUIRED(Arguments, 4, creation, &catalog_hive_creation)),
 	 NULL, {HMS_META, HMS_INVALID_OPERATION, HMS_UNKNOWN_DB}},
 
-	{"truncate_table", truncate_table, THRIFT_MEMBERS(NAME, PARTITIONS(3)), NULL, {HMS_META}},
-	{"truncate_table_req", truncate_table, HMS_REQUEST(NAME, PARTITIONS(3), ENVIRONMENT(6)),
+	{"truncate_table", truncate_table, THRIFT_MEMBERS(OBJECT_NAME(1), PARTITIONS(3)),
+	 NULL, {HMS_META}},
+	{"truncate_table_req", truncate_table,
+	 HMS_REQUEST(OBJECT_NAME(1), PARTITIONS(3), ENVIRONMENT(6)),
 	 NULL, {HMS_META}, .wrapped_in = 1},
 
-	{"drop_table", drop_table, THRIFT_MEMBERS(NAME, FLAG(3, delete_data)), DROPS},
-	{"drop_table_with_environment_context", drop_table, THRIFT_MEMBERS(NAME, FLAG(3, delete_data)), DROPS},
-	{"drop_table_req", drop_table, HMS_REQUEST(FULL_NAME, FLAG(4, delete_data)), DROPS},
+	{"drop_table", drop_table, THRIFT_MEMBERS(OBJECT_NAME(1), FLAG(3, delete_data)), DROPS},
+	{"drop_table_with_environment_context", drop_table,
+	 THRIFT_MEMBERS(OBJECT_NAME(1), FLAG(3, delete_data)),
+	 DROPS},
+	{"drop_table_req", drop_table, HMS_REQUEST(FULL_NAME(1), FLAG(4, delete_data)), DROPS},
 	{0}
 };
 /* clang-format on */

@@ -7,6 +7,7 @@
  */
 #include "postgres.h"
 
+#include "api/hms/fields.h"
 #include "api/hms/txns.h"
 #include "base/limits.h"
 #include "base/text.h"
@@ -374,9 +375,8 @@ get_valid_write_ids(HmsCall *call, void *arguments)
 		HiveValidIds valid;
 
 		name.database = next_token(&name.object, '.');
-		name = catalog_hms_name(name, CATALOG_DEPTH_OBJECT);
-		valid =
-			to_hive(full_name, catalog_valid_write_ids(catalog_table_get(name), txns));
+		valid = to_hive(full_name,
+						catalog_valid_write_ids(catalog_hms_get_table(name), txns));
 		catalog_hms_reply_item(call, &valid);
 	}
 }
@@ -384,8 +384,8 @@ get_valid_write_ids(HmsCall *call, void *arguments)
 static void
 get_max_allocated_table_write_id(HmsCall *call, void *arguments)
 {
-	catalog_hms_reply(call, &(int64){catalog_last_write_id(
-								catalog_table_get(table_name(arguments)))});
+	catalog_hms_reply(call, &(int64){catalog_last_write_id(catalog_hms_get_table(
+								((Arguments *) arguments)->name))});
 }
 
 static void
@@ -433,52 +433,52 @@ add_write_notification_log(HmsCall *call, void *arguments)
 }
 
 /* clang-format off */
-#define NEEDS(id, member, type) THRIFT_REQUIRED(Arguments, id, member, type)
-#define TAKES(id, member, type) THRIFT_OPTIONAL(Arguments, id, member, type)
-#define TXN_ID(id) NEEDS(id, txn_id, &catalog_thrift_i64)
-#define TXN_IDS(id) TAKES(id, txn_ids, THRIFT_LIST_OF(&catalog_thrift_i64))
-#define POLICY(id) TAKES(id, replication_policy, &catalog_thrift_text)
-#define TABLE(id) \
-	NEEDS(id, name.database, &catalog_thrift_text), NEEDS((id) + 1, name.object, &catalog_thrift_text)
+#define TXN_ID(id) NEEDS(id, txn_id, i64)
+#define TXN_IDS(id) THRIFT_OPTIONAL(Arguments, id, txn_ids, THRIFT_LIST_OF(&catalog_thrift_i64))
+#define POLICY(id) TEXT(id, replication_policy)
 
 static const HmsMethod methods[] = {
 	{"open_txns", open_txns,
-	 HMS_REQUEST(NEEDS(1, count, &catalog_thrift_i32), TAKES(2, client.user_name, &catalog_thrift_text),
-				 TAKES(3, client.host, &catalog_thrift_text), TAKES(4, client.agent, &catalog_thrift_text),
-				 POLICY(5), TAKES(7, type, &catalog_thrift_i32)),
+	 HMS_REQUEST(NEEDS(1, count, i32), TEXT(2, client.user_name), TEXT(3, client.host),
+				 TEXT(4, client.agent), POLICY(5), TAKES(7, type, i32)),
 	 THRIFT_LIST_OF(&catalog_thrift_i64), .wrapped_in = 1},
 	{"commit_txn", commit_txn,
-	 HMS_REQUEST(TXN_ID(1), POLICY(2), TAKES(5, parameter_to_set, &catalog_thrift_encoded_struct)),
+	 HMS_REQUEST(TXN_ID(1), POLICY(2), TAKES(5, parameter_to_set, encoded_struct)),
 	 NULL, {HMS_NO_SUCH_TXN, HMS_TXN_ABORTED}},
 	{"abort_txn", abort_txn, HMS_REQUEST(TXN_ID(1), POLICY(2)), NULL, {HMS_NO_SUCH_TXN}},
 	{"abort_txns", abort_txns, HMS_REQUEST(TXN_IDS(1)), NULL, {HMS_NO_SUCH_TXN}},
-	{"heartbeat_txn_range", heartbeat_txn_range,
-	 HMS_REQUEST(TXN_ID(1), NEEDS(2, last_txn_id, &catalog_thrift_i64)), &catalog_hive_missed_txns},
+	{"heartbeat_txn_range", heartbeat_txn_range, HMS_REQUEST(TXN_ID(1), NEEDS(2, last_txn_id, i64)),
+	 &catalog_hive_missed_txns},
 	{"get_open_txns", get_open_txns, NULL, &catalog_hive_valid_txns},
 	{"get_open_txns_req", get_open_txns,
-	 HMS_REQUEST(TAKES(1, excluded_types, THRIFT_LIST_OF(&catalog_thrift_i32))), &catalog_hive_valid_txns},
+	 HMS_REQUEST(THRIFT_OPTIONAL(Arguments, 1, excluded_types,
+								 THRIFT_LIST_OF(&catalog_thrift_i32))),
+	 &catalog_hive_valid_txns},
 	{"get_open_txns_info", get_open_txns_info, NULL, &catalog_hive_txns},
 	{"get_latest_txnid_in_conflict", get_latest_txnid_in_conflict, THRIFT_MEMBERS(TXN_ID(1)),
 	 &catalog_thrift_i64, {HMS_META}},
 
-	{"allocate_table_write_ids", allocate_table_write_ids, HMS_REQUEST(TABLE(1), TXN_IDS(3), POLICY(4)),
-	 THRIFT_LIST_OF(&catalog_hive_write_id), {HMS_NO_SUCH_TXN, HMS_TXN_ABORTED, HMS_META}, .wrapped_in = 1},
+	{"allocate_table_write_ids", allocate_table_write_ids,
+	 HMS_REQUEST(NEEDS_OBJECT_NAME(1), TXN_IDS(3), POLICY(4)),
+	 THRIFT_LIST_OF(&catalog_hive_write_id), {HMS_NO_SUCH_TXN, HMS_TXN_ABORTED, HMS_META},
+	 .wrapped_in = 1},
 	{"get_valid_write_ids", get_valid_write_ids,
-	 HMS_REQUEST(NEEDS(1, names, &catalog_thrift_texts), TAKES(2, valid_txns, &catalog_thrift_text),
-				 TAKES(3, write_id, &catalog_thrift_i64)),
+	 HMS_REQUEST(NEEDS(1, names, texts), TEXT(2, valid_txns), TAKES(3, write_id, i64)),
 	 THRIFT_LIST_OF(&catalog_hive_valid_write_ids), {HMS_NO_SUCH_TXN, HMS_META}, .wrapped_in = 1},
-	{"get_max_allocated_table_write_id", get_max_allocated_table_write_id, HMS_REQUEST(TABLE(1)),
+	{"get_max_allocated_table_write_id", get_max_allocated_table_write_id,
+	 HMS_REQUEST(NEEDS_OBJECT_NAME(1)),
 	 &catalog_thrift_i64, {HMS_META}, .wrapped_in = 1},
-	{"seed_write_id", seed_write_id, HMS_REQUEST(TABLE(1), NEEDS(3, write_id, &catalog_thrift_i64)),
+	{"seed_write_id", seed_write_id, HMS_REQUEST(NEEDS_OBJECT_NAME(1), NEEDS(3, write_id, i64)),
 	 NULL, {HMS_META}},
 	{"add_dynamic_partitions", add_dynamic_partitions,
-	 HMS_REQUEST(TXN_ID(1), TABLE(3), NEEDS(5, names, &catalog_thrift_texts),
-				 TAKES(6, operation, &catalog_thrift_i32)),
+	 HMS_REQUEST(TXN_ID(1), NEEDS_OBJECT_NAME(3), NEEDS(5, names, texts), TAKES(6, operation, i32)),
 	 NULL, {HMS_NO_SUCH_TXN, HMS_TXN_ABORTED}},
 	{"add_write_notification_log", add_write_notification_log,
-	 THRIFT_MEMBERS(NEEDS(1, write, &catalog_hive_write)), .wrapped_in = 1},
+	 THRIFT_MEMBERS(THRIFT_REQUIRED(Arguments, 1, write, &catalog_hive_write)),
+	 .wrapped_in = 1},
 	{"add_write_notification_log_in_batch", add_write_notification_log,
-	 HMS_REQUEST(NEEDS(4, writes, THRIFT_LIST_OF(&catalog_hive_write))), .wrapped_in = 1},
+	 HMS_REQUEST(THRIFT_REQUIRED(Arguments, 4, writes, THRIFT_LIST_OF(&catalog_hive_write))),
+	 .wrapped_in = 1},
 	{0}
 };
 /* clang-format on */

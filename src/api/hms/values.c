@@ -4,12 +4,12 @@
  */
 #include "postgres.h"
 
+#include "access/xact.h"
 #include "mb/pg_wchar.h"
 #include "utils/timestamp.h"
 
 #include "api/hms/hms.h"
 #include "base/json.h"
-#include "base/settings.h"
 #include "base/text.h"
 #include "types/role.h"
 
@@ -68,44 +68,6 @@ catalog_hms_read(ThriftReader *reader, const ThriftMember *members, void *result
 					errmsg("malformed Thrift message: %s", reader->in.error)));
 }
 
-/*
- * Settles the catalog.  Where a call has no field for one, Hive 3 puts it before
- * the database: "@cat#db", with nothing after it for null and "!" for "".
- */
-CatalogName
-catalog_hms_split_name(CatalogName given)
-{
-	char *end =
-		given.database && given.database[0] == '@' ? strchr(given.database, '#') : NULL;
-
-	if (end != NULL)
-	{
-		given.catalog = pnstrdup(given.database + 1, end - given.database - 1);
-		given.database = end[1] == '\0' ? NULL : strcmp(end, "#!") == 0 ? "" : end + 1;
-	}
-	if (given.catalog == NULL || given.catalog[0] == '\0')
-		given.catalog = pstrdup(catalog_default_catalog);
-	return given;
-}
-
-/* The name that a call gives, which must have this many parts. */
-CatalogName
-catalog_hms_name(CatalogName given, CatalogDepth depth)
-{
-	CatalogName name = catalog_hms_split_name(given);
-
-	if (depth < CATALOG_DEPTH_OBJECT)
-		name.object = NULL;
-	if (depth < CATALOG_DEPTH_DATABASE)
-		name.database = NULL;
-	if ((depth >= CATALOG_DEPTH_DATABASE && name.database == NULL) ||
-		(depth >= CATALOG_DEPTH_OBJECT && name.object == NULL))
-		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-						errmsg("the name of the %s is missing",
-							   name.database ? "object" : "database")));
-	return name;
-}
-
 /* Hive counts seconds since 1970, in 32 bits. */
 int32
 catalog_hms_time(TimestampTz time)
@@ -118,6 +80,19 @@ TimestampTz
 catalog_hms_timestamp(int64 seconds)
 {
 	return seconds != 0 ? time_t_to_timestamptz(seconds) : 0;
+}
+
+/* In seconds, as of the start of the transaction. */
+int64
+catalog_hms_now(void)
+{
+	return timestamptz_to_time_t(GetCurrentTransactionStartTimestamp());
+}
+
+ThriftOptional
+catalog_hms_unless_zero(int64 value)
+{
+	return (ThriftOptional){.is_set = value != 0, .value = value};
 }
 
 List *
@@ -152,13 +127,28 @@ catalog_hms_lookup(ThriftMap map, const char *key)
 	return NULL;
 }
 
+/* NULL if the call has no such option, or no environment. */
+char *
+catalog_hms_option(const HiveEnvironment *environment, const char *key)
+{
+	return environment ? catalog_hms_lookup(environment->properties, key) : NULL;
+}
+
+/* Hive takes a time of 0 for none. */
+bool
+catalog_hms_lacks_ddl_time(ThriftMap parameters)
+{
+	char *time = catalog_hms_lookup(parameters, HMS_DDL_TIME);
+
+	return time == NULL || strcmp(time, "0") == 0;
+}
+
 /* Should the metastore count a table's files?  The call or the table can say not to. */
 bool
 catalog_hms_wants_sizes(const HiveEnvironment *environment, Jsonb *properties)
 {
 	const char *key = "DO_NOT_UPDATE_STATS";
-	char *by_call =
-		environment ? catalog_hms_lookup(environment->properties, key) : NULL;
+	char *by_call = catalog_hms_option(environment, key);
 	char *by_table = catalog_json_get_text(properties, key);
 
 	return !(by_call && catalog_same_name(by_call, "true")) &&

@@ -62,6 +62,17 @@ catalog_catch_error(MemoryContext context, int sqlerrcode)
 	return error;
 }
 
+/* The message, detail and hint together, for a protocol that has room for one text. */
+char *
+catalog_error_text(const ErrorData *error)
+{
+	if (error->detail == NULL && error->hint == NULL)
+		return error->message;
+	return psprintf("%s. %s%s%s", error->message, error->detail ? error->detail : "",
+					error->detail && error->hint ? " " : "",
+					error->hint ? error->hint : "");
+}
+
 static void
 name_subject(void *arg)
 {

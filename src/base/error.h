@@ -20,5 +20,6 @@ extern void catalog_subject_end(const CatalogSubject *subject);
 
 extern ErrorData *catalog_try(void (*work)(void *arg), void *arg);
 extern ErrorData *catalog_catch_error(MemoryContext context, int sqlerrcode);
+extern char *catalog_error_text(const ErrorData *error);
 
 #endif /* CATALOG_ERROR_H */

@@ -120,4 +120,10 @@ const ThriftType catalog_hive_environment = THRIFT_STRUCT_TYPE(
 	HiveEnvironment,
 	THRIFT_FILLED(HiveEnvironment, 1, properties, &catalog_thrift_text_map));
 
+const ThriftType catalog_hive_progress = THRIFT_STRUCT_TYPE(
+	HiveProgress,
+	THRIFT_REQUIRED(HiveProgress, 1, id, &catalog_thrift_text),
+	THRIFT_OPTIONAL(HiveProgress, 2, message, &catalog_thrift_text),
+	THRIFT_FILLED(HiveProgress, 3, finished, &catalog_thrift_bool));
+
 /* clang-format on */

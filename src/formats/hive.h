@@ -138,8 +138,16 @@ typedef struct HiveEnvironment
 	ThriftMap properties;
 } HiveEnvironment;
 
+/* Hive's AsyncOperationResp: how far a drop has come. */
+typedef struct HiveProgress
+{
+	char *id; /* by which to ask again */
+	char *message;
+	bool finished;
+} HiveProgress;
+
 extern const ThriftType catalog_hive_catalog, catalog_hive_database, catalog_hive_field,
 	catalog_hive_storage, catalog_hive_creation, catalog_hive_table,
-	catalog_hive_partition, catalog_hive_environment;
+	catalog_hive_partition, catalog_hive_environment, catalog_hive_progress;
 
 #endif /* CATALOG_HIVE_H */

@@ -119,3 +119,10 @@ catalog_properties_difference(Jsonb *before, Jsonb *after)
 	}
 	return catalog_json_finish(json);
 }
+
+/* As engines read a flag: anything but "true", in any case, is false.  So is NULL. */
+bool
+catalog_is_true(const char *value)
+{
+	return value != NULL && catalog_same_name(value, "true");
+}

@@ -20,6 +20,9 @@ SCALARS = {
 }
 READERS = dict(SCALARS.values()) | {TType.I64: "I64"}
 
+# An AsyncOperationResp, whose first field is required.
+FINISHED = {0: {1: "", 2: "Done", 3: True}}
+
 
 def wire_type(value):
     if type(value) in SCALARS:
@@ -104,6 +107,10 @@ def test_databases(lake, send):
     assert listed({1: "c", 2: "n*"}) == [("n", {"a": "b"})]
     assert [name for name, _ in listed({})] == ["default", "e", "e2"]
 
+    for if_exists in False, True:
+        assert send("drop_database_req", {1: "n", 2: "c", 3: if_exists}) == FINISHED
+    assert list(send("drop_database_req", {1: "n", 2: "c"})) == [1]
+
 
 def test_tables(lake, send):
     client = lake.client
@@ -114,8 +121,8 @@ def test_tables(lake, send):
     with pytest.raises(hive.UnknownTableException):
         client.get_schema_req(hive.GetSchemaRequest(None, "e", "none"))
 
-    assert send("drop_table_req", {2: "e", 3: "m", 4: False, 6: True}) == {}
-    assert send("drop_table_req", {1: "hive", 2: "e", 3: "u", 4: True}) == {}
+    assert send("drop_table_req", {2: "e", 3: "m", 4: False, 6: True}) == FINISHED
+    assert send("drop_table_req", {1: "hive", 2: "e", 3: "u", 4: True}) == FINISHED
     assert list(send("drop_table_req", {2: "e", 3: "u"})) == [1]
     assert client.get_all_tables("e") == ["x"]
     assert lake.effects()["fs_removed"] == ["$WH/e.db/u/", "$WH/e.db/u/f"]

@@ -38,22 +38,6 @@ unset_properties(CatalogDdl *ddl, CatalogDdlTarget target)
 	apply(ddl, target, catalog_ddl_table_properties(catalog_ddl_unset_properties(ddl)));
 }
 
-/* As in Hive and Spark, a bare new name stays in the table's own database. */
-void
-catalog_ddl_rename(CatalogDdl *ddl, CatalogName name)
-{
-	CatalogDdl ahead = *ddl;
-	CatalogName new_name = name;
-
-	new_name.object = catalog_ddl_identifier(&ahead, "a name");
-	if (catalog_ddl_peek(&ahead, ".") || strchr(new_name.object, '.') != NULL)
-		new_name = catalog_ddl_name(ddl, CATALOG_DEPTH_OBJECT);
-	else
-		*ddl = ahead;
-	catalog_ddl_end(ddl);
-	catalog_rename_table(name, new_name);
-}
-
 static void
 rename_target(CatalogDdl *ddl, CatalogDdlTarget target)
 {

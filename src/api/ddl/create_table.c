@@ -11,6 +11,7 @@
 
 #include "api/ddl/statements.h"
 #include "base/text.h"
+#include "model/pointer.h"
 #include "types/file_format.h"
 #include "types/properties.h"
 
@@ -75,7 +76,7 @@ read_provider(CatalogDdl *ddl, NewTable *table)
 	table->provider = catalog_ddl_property_key(ddl);
 	if (strchr(table->provider, '.') == NULL)
 		table->provider = catalog_fold(table->provider);
-	if (strcmp(table->provider, "iceberg") == 0)
+	if (strcmp(table->provider, CATALOG_ICEBERG) == 0)
 		refuse_iceberg();
 }
 
@@ -199,55 +200,6 @@ read_clauses(CatalogDdl *ddl, NewTable *table)
 	}
 }
 
-static bool
-is_true(const char *value)
-{
-	return value != NULL && catalog_same_name(value, "true");
-}
-
-/*
- * Hive keeps a table's comment and its being external among its properties, and
- * scripts set them there.  Picks those out, and drops the carried ones.
- */
-CatalogTableOptions
-catalog_ddl_table_properties(Jsonb *properties)
-{
-	static const char *const carried[] = {
-		CATALOG_CARRIED_MANAGED,	 CATALOG_CARRIED_STORAGE,
-		CATALOG_CARRIED_CONSTRAINTS, CATALOG_CARRIED_COLUMNS,
-		CATALOG_CARRIED_DIALECT,	 CATALOG_CARRIED_QUERIES,
-		CATALOG_CARRIED_MATERIALIZED};
-	const size_t prefix = strlen(CATALOG_CARRIED_PROPERTY);
-	List *members = properties ? catalog_json_members(&properties->root) : NIL;
-	CatalogJson *json = catalog_json_start();
-	CatalogTableOptions options = {0};
-	ListCell *cell;
-
-	foreach(cell, members)
-	{
-		char *key = ((CatalogJsonMember *) lfirst(cell))->key;
-		char *value = catalog_json_get_text(properties, key);
-		bool is_carried = false;
-
-		for (size_t i = 0; i < lengthof(carried); i++)
-			is_carried |= strcmp(key, carried[i]) == 0;
-
-		if (strcmp(key, "comment") == 0)
-			options.comment = value ? value : "";
-		else if (strcmp(key, "EXTERNAL") == 0)
-		{
-			options.has_external = true;
-			options.external = is_true(value);
-		}
-		else if (strncmp(key, CATALOG_CARRIED_PROPERTY, prefix) == 0)
-			catalog_json_put_text(json, key + prefix, value);
-		else if (!is_carried)
-			catalog_json_put_text(json, key, value);
-	}
-	options.properties = catalog_json_finish(json);
-	return options;
-}
-
 static void
 add_property(NewTable *table, const char *key, const char *value)
 {
@@ -288,7 +240,7 @@ translate_csv_option(NewTable *table, CatalogJson *serde_properties, const char 
 		if (catalog_same_name(key, names[i][0]))
 			catalog_json_put_text(serde_properties, names[i][1], value);
 	}
-	if (catalog_same_name(key, "header") && is_true(value))
+	if (catalog_same_name(key, "header") && catalog_is_true(value))
 		add_property(table, "skip.header.line.count", "1");
 }
 
@@ -442,7 +394,7 @@ resolve_options(NewTable *table, CatalogDdlCreate create, Jsonb *liked)
 	char *type = catalog_json_get_text(table->properties, "table_type");
 
 	/* Athena's way to ask for one. */
-	if (type != NULL && catalog_same_name(type, "iceberg"))
+	if (type != NULL && catalog_same_name(type, CATALOG_ICEBERG))
 		refuse_iceberg();
 
 	options.storage = storage;
@@ -450,7 +402,8 @@ resolve_options(NewTable *table, CatalogDdlCreate create, Jsonb *liked)
 	if (table->comment != NULL)
 		options.comment = table->comment;
 	if (create.external || create.managed ||
-		is_true(catalog_json_get_text(table->properties, CATALOG_CARRIED_MANAGED)))
+		catalog_is_true(
+			catalog_json_get_text(table->properties, CATALOG_CARRIED_MANAGED)))
 	{
 		options.has_external = true;
 		options.external = create.external;

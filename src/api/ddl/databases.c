@@ -1,38 +1,10 @@
 /*
  * databases.c
- *		Statements about databases, and the clauses that every kind of object has.
+ *		Statements about databases.
  */
 #include "postgres.h"
 
 #include "api/ddl/statements.h"
-#include "model/grant.h"
-
-/* IS 'text' | IS NULL, to the end of the statement.  The model clears with ''. */
-char *
-catalog_ddl_new_comment(CatalogDdl *ddl)
-{
-	char *comment;
-
-	catalog_ddl_expect(ddl, "is");
-	comment = catalog_ddl_accept(ddl, "null") ? "" : catalog_ddl_string(ddl);
-	catalog_ddl_end(ddl);
-	return comment;
-}
-
-/* SET OWNER USER name | [SET] OWNER TO name.  Returns false if neither is next. */
-bool
-catalog_ddl_set_owner(CatalogDdl *ddl, CatalogKind kind, CatalogName name)
-{
-	char *role;
-
-	if (!catalog_ddl_accept(ddl, "set owner user|role|group|to") &&
-		!catalog_ddl_accept(ddl, "owner to"))
-		return false;
-	role = catalog_ddl_identifier(ddl, "a role");
-	catalog_ddl_end(ddl);
-	(void) catalog_set_owner(kind, name, role);
-	return true;
-}
 
 void
 catalog_ddl_create_database(CatalogDdl *ddl, CatalogDdlCreate create)

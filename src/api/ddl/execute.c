@@ -15,6 +15,7 @@
 #include "utils/tuplestore.h"
 
 #include "api/ddl/statements.h"
+#include "base/arguments.h"
 
 PG_FUNCTION_INFO_V1(catalog_sql_execute);
 PG_FUNCTION_INFO_V1(catalog_sql_show_create_table);
@@ -251,15 +252,6 @@ catalog_ddl_return(CatalogDdl *ddl, const char *const *fields, int count)
 	pfree(row.data);
 }
 
-static void
-require_argument(FunctionCallInfo fcinfo, const char *argument, const char *function)
-{
-	if (PG_ARGISNULL(0))
-		ereport(ERROR,
-				(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-				 errmsg("argument \"%s\" of %s() cannot be null", argument, function)));
-}
-
 Datum
 catalog_sql_execute(PG_FUNCTION_ARGS)
 {
@@ -268,7 +260,7 @@ catalog_sql_execute(PG_FUNCTION_ARGS)
 	MemoryContext context;
 	MemoryContext previous;
 
-	require_argument(fcinfo, "script", "execute");
+	catalog_require_argument(fcinfo, 0);
 	if (toast_raw_datum_size(PG_GETARG_DATUM(0)) - VARHDRSZ > CATALOG_MAX_SCRIPT_BYTES)
 		ereport(ERROR,
 				(errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED), errmsg("script is too long"),
@@ -298,7 +290,8 @@ catalog_sql_execute(PG_FUNCTION_ARGS)
 Datum
 catalog_sql_show_create_table(PG_FUNCTION_ARGS)
 {
-	require_argument(fcinfo, "name", "show_create_table");
-	PG_RETURN_TEXT_P(cstring_to_text(catalog_ddl_print_table(catalog_name_parse(
-		text_to_cstring(PG_GETARG_TEXT_PP(0)), CATALOG_DEPTH_OBJECT))));
+	CatalogName name =
+		catalog_name_parse(catalog_required_text(fcinfo, 0), CATALOG_DEPTH_OBJECT);
+
+	PG_RETURN_TEXT_P(cstring_to_text(catalog_ddl_print_table(name)));
 }

@@ -30,10 +30,12 @@ typedef struct CatalogDdl
 	ReturnSetInfo *result;
 } CatalogDdl;
 
+/* parser.c */
 extern char *catalog_ddl_plain_spaces(char *script);
 extern CatalogDdl catalog_ddl_open(const char *source);
 extern void catalog_ddl_seek(CatalogDdlPosition *position, const char *to);
 
+pg_noreturn extern void catalog_ddl_report(const CatalogDdl *ddl);
 pg_noreturn extern void catalog_ddl_fail(CatalogDdl *ddl, const char *at,
 										 const char *problem);
 pg_noreturn extern void catalog_ddl_expected(CatalogDdl *ddl, const char *what);
@@ -59,6 +61,7 @@ extern bool catalog_ddl_at_end(const CatalogDdl *ddl);
 extern bool catalog_ddl_at_string(const CatalogDdl *ddl);
 extern void catalog_ddl_end(CatalogDdl *ddl);
 
+/* terms.c */
 extern char *catalog_ddl_identifier(CatalogDdl *ddl, const char *what);
 extern List *catalog_ddl_identifiers(CatalogDdl *ddl);
 extern CatalogName catalog_ddl_name(CatalogDdl *ddl, CatalogDepth depth);
@@ -70,6 +73,7 @@ extern char *catalog_ddl_property_key(CatalogDdl *ddl);
 extern Jsonb *catalog_ddl_properties(CatalogDdl *ddl);
 extern Jsonb *catalog_ddl_unset_properties(CatalogDdl *ddl);
 
+/* verbatim.c */
 extern const char *catalog_ddl_skip(CatalogDdl *ddl);
 extern char *catalog_ddl_text_until(CatalogDdl *ddl, const char *phrase,
 									const char *what);

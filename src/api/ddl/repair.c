@@ -22,8 +22,7 @@ read_mode(CatalogDdl *ddl, CatalogRecoveryMode mode)
 	return mode;
 }
 
-/* As in Spark, a repair gives no rows; but it does not keep quiet about what it left.
- */
+/* As in Spark, a repair gives no rows; but it does say what it has left out. */
 static void
 repair(CatalogName name, CatalogRecoveryMode mode)
 {

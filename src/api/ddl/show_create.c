@@ -11,6 +11,7 @@
 #include "api/ddl/statements.h"
 #include "base/settings.h"
 #include "base/text.h"
+#include "model/pointer.h"
 #include "model/view.h"
 #include "types/file_format.h"
 
@@ -280,7 +281,7 @@ printed_provider(const CatalogTableDefinition *definition)
 	if (provider == NULL || *provider == '\0' ||
 		!has_classes_of(definition->storage, "sequencefile") ||
 		catalog_ddl_provider_format(catalog_fold(provider)) != NULL ||
-		catalog_same_name(provider, "iceberg"))
+		catalog_same_name(provider, CATALOG_ICEBERG))
 		return NULL;
 	return provider;
 }
@@ -430,8 +431,7 @@ printed_dialect(Jsonb *queries)
 	return ((CatalogJsonMember *) linitial(sorted_members(queries)))->key;
 }
 
-/* For a query that no script can hold: the view's columns, and an error to its readers.
- */
+/* For a query that no script can hold: the view's columns, and an error if read. */
 static void
 append_stand_in_query(StringInfo buf, List *columns)
 {

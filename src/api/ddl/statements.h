@@ -64,17 +64,7 @@ typedef struct CatalogDdlTarget
 /* execute.c */
 extern void catalog_ddl_return(CatalogDdl *ddl, const char *const *fields, int count);
 
-/* alter_table.c */
-extern void catalog_ddl_alter_table(CatalogDdl *ddl);
-extern void catalog_ddl_drop_table(CatalogDdl *ddl);
-extern void catalog_ddl_rename(CatalogDdl *ddl, CatalogName name);
-extern void catalog_ddl_comment_on_table(CatalogDdl *ddl);
-
-/* columns.c */
-extern CatalogColumn *catalog_ddl_column(CatalogDdl *ddl, List **constraints);
-extern List *catalog_ddl_columns(CatalogDdl *ddl, List **constraints);
-extern CatalogDdlConstraint *catalog_ddl_constraint(CatalogDdl *ddl);
-extern void catalog_ddl_add_constraints(CatalogName name, List *constraints);
+/* alter_columns.c */
 extern void catalog_ddl_add_columns(CatalogDdl *ddl, CatalogDdlTarget target);
 extern void catalog_ddl_replace_columns(CatalogDdl *ddl, CatalogDdlTarget target);
 extern void catalog_ddl_change_column(CatalogDdl *ddl, CatalogDdlTarget target);
@@ -82,10 +72,28 @@ extern void catalog_ddl_rename_column(CatalogDdl *ddl, CatalogDdlTarget target);
 extern void catalog_ddl_drop_columns(CatalogDdl *ddl, CatalogDdlTarget target);
 extern void catalog_ddl_comment_on_column(CatalogDdl *ddl);
 
+/* alter_table.c */
+extern void catalog_ddl_alter_table(CatalogDdl *ddl);
+extern void catalog_ddl_drop_table(CatalogDdl *ddl);
+extern void catalog_ddl_comment_on_table(CatalogDdl *ddl);
+
+/* clauses.c */
+extern char *catalog_ddl_new_comment(CatalogDdl *ddl);
+extern bool catalog_ddl_set_owner(CatalogDdl *ddl, CatalogKind kind, CatalogName name);
+extern void catalog_ddl_rename(CatalogDdl *ddl, CatalogName name);
+extern CatalogTableOptions catalog_ddl_table_properties(Jsonb *properties);
+
+/* columns.c */
+extern CatalogColumn *catalog_ddl_column(CatalogDdl *ddl, List **constraints);
+extern List *catalog_ddl_columns(CatalogDdl *ddl, List **constraints);
+extern CatalogDdlConstraint *catalog_ddl_accept_constraint(CatalogDdl *ddl,
+														   char *column);
+extern CatalogDdlConstraint *catalog_ddl_constraint(CatalogDdl *ddl);
+extern void catalog_ddl_add_constraints(CatalogName name, List *constraints);
+
 /* create_table.c */
 extern void catalog_ddl_create_table(CatalogDdl *ddl, CatalogDdlCreate create);
 extern const char *catalog_ddl_provider_format(const char *provider);
-extern CatalogTableOptions catalog_ddl_table_properties(Jsonb *properties);
 
 /* databases.c */
 extern void catalog_ddl_create_database(CatalogDdl *ddl, CatalogDdlCreate create);
@@ -93,8 +101,6 @@ extern void catalog_ddl_alter_database(CatalogDdl *ddl);
 extern void catalog_ddl_drop_database(CatalogDdl *ddl);
 extern void catalog_ddl_comment_on_database(CatalogDdl *ddl);
 extern void catalog_ddl_use(CatalogDdl *ddl);
-extern char *catalog_ddl_new_comment(CatalogDdl *ddl);
-extern bool catalog_ddl_set_owner(CatalogDdl *ddl, CatalogKind kind, CatalogName name);
 
 /* functions.c */
 extern void catalog_ddl_create_function(CatalogDdl *ddl, CatalogDdlCreate create);

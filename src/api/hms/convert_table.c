@@ -54,7 +54,7 @@ type_of(const HiveTable *given)
 		return CATALOG_VIEW;
 	if (is_word(given->type, type_names[CATALOG_MATERIALIZED_VIEW]))
 		return CATALOG_MATERIALIZED_VIEW;
-	return is_word(catalog_hms_lookup(given->parameters, EXTERNAL), "TRUE")
+	return catalog_is_true(catalog_hms_lookup(given->parameters, EXTERNAL))
 			   ? CATALOG_EXTERNAL_TABLE
 			   : CATALOG_MANAGED_TABLE;
 }
@@ -246,7 +246,7 @@ parameters_of(const CatalogTable *table, const CatalogTableDefinition *definitio
 	if (table->type == CATALOG_EXTERNAL_TABLE)
 		catalog_json_put_text(json, EXTERNAL, external ? external : "TRUE");
 	else if (table->type == CATALOG_MANAGED_TABLE &&
-			 is_word(catalog_json_get_text(definition->properties, EXTERNAL), "TRUE"))
+			 catalog_is_true(catalog_json_get_text(definition->properties, EXTERNAL)))
 		catalog_json_put_text(json, EXTERNAL, "FALSE");
 	if (has_pointer)
 	{

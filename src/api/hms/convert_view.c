@@ -75,8 +75,7 @@ catalog_hms_read_view(const HiveTable *given, CatalogTableDefinition *definition
 			is_sparks ? SPARK_DIALECT : CATALOG_DEFAULT_DIALECT, query);
 }
 
-/* The query for engines that read Hive's texts as SQL; NULL if there is only Trino's.
- */
+/* The query for engines that read Hive's texts as SQL; NULL if only Trino has one. */
 static char *
 plain_query(Jsonb *queries)
 {

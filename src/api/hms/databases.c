@@ -172,28 +172,33 @@ alter_database(HmsCall *call, void *arguments)
 }
 
 static void
+purge_database(CatalogName name, bool cascade)
+{
+	List *tables = cascade ? catalog_readable_tables(name) : NIL;
+	ListCell *cell;
+
+	foreach(cell, tables)
+		catalog_require_purgeable(lfirst(cell));
+	catalog_purge_database(name, cascade);
+}
+
+static void
 drop_database(HmsCall *call, void *arguments)
 {
 	Arguments *args = arguments;
 	CatalogName name = catalog_hms_name(args->name, CATALOG_DEPTH_DATABASE);
-	List *tables;
-	ListCell *cell;
 
 	if (catalog_name_is_stock(name))
 		catalog_hms_throw(call, HMS_META, "the default database cannot be dropped");
 	if (catalog_open(CATALOG_KIND_DATABASE, name, CATALOG_DROP_DATABASE,
-					 args->if_exists) == NULL)
-		return;
-	if (!args->delete_data)
+					 args->if_exists) != NULL)
 	{
-		(void) catalog_drop_namespace(name, false, args->cascade);
-		return;
+		if (args->delete_data)
+			purge_database(name, args->cascade);
+		else
+			(void) catalog_drop_namespace(name, false, args->cascade);
 	}
-
-	tables = args->cascade ? catalog_readable_tables(name) : NIL;
-	foreach(cell, tables)
-		catalog_require_purgeable(lfirst(cell));
-	catalog_purge_database(name, args->cascade);
+	catalog_hms_reply_finished(call);
 }
 
 /* clang-format off */
@@ -227,7 +232,7 @@ static const HmsMethod methods[] = {
 	{"drop_database_req", drop_database,
 	 HMS_REQUEST(DATABASE_NAME(1), CATALOG_NAME(2), FLAG(3, if_exists), FLAG(4, delete_data),
 				 FLAG(5, cascade)),
-	 NULL, DROP_THROWS},
+	 &catalog_hive_progress, DROP_THROWS},
 	{0}
 };
 /* clang-format on */

@@ -32,7 +32,6 @@ typedef enum HmsException
 	HMS_ALREADY_EXISTS,
 	HMS_INVALID_OBJECT,
 	HMS_INVALID_OPERATION,
-	HMS_INVALID_PARTITION,
 	HMS_INVALID_INPUT,
 	HMS_CONFIG_VALUE_SECURITY,
 	HMS_NO_SUCH_TXN,
@@ -90,6 +89,7 @@ struct HmsCall
 /* reply.c */
 extern void catalog_hms_begin_reply(HmsCall *call);
 extern void catalog_hms_reply(HmsCall *call, const void *value);
+extern void catalog_hms_reply_finished(HmsCall *call);
 extern void catalog_hms_reply_item(HmsCall *call, const void *item);
 extern void catalog_hms_reply_items(HmsCall *call, ThriftList items);
 extern ThriftWriter *catalog_hms_begin_item(HmsCall *call);

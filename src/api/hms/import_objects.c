@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "model/file_work.h"
 #include "model/pointer.h"
+#include "types/properties.h"
 
 /* These are merged one at a time, so every batch is of one. */
 static CatalogName
@@ -276,7 +277,7 @@ object_to_table(const void *source)
 	const char *flag =
 		catalog_hms_lookup(((const HiveTable *) source)->parameters, "transactional");
 
-	return flag != NULL && catalog_same_name(flag, "true")
+	return catalog_is_true(flag)
 			   ? "It is a Hive ACID table, whose files cannot be read without the "
 				 "source's record of transactions."
 			   : NULL;

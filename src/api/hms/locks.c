@@ -153,6 +153,20 @@ unlock(HmsCall *call, void *arguments)
 	catalog_lock_request_release(request);
 }
 
+/* clang-format off */
+#define SELECT_LOCKS \
+	"SELECT mode, lock_id, position, txn_id, lower(database_name), lower(table_name)," \
+	"  partition_name::text, coalesce(user_name, owner, ''), coalesce(host, '')," \
+	"  coalesce(agent, 'Unknown'), blocked_by[1]," \
+	HMS_MILLISECONDS("heartbeat_at") "," HMS_MILLISECONDS("acquired_at") \
+	" FROM catalog.locks WHERE state <> 'expired'" \
+	"  AND lower(catalog_name) = lower($1 COLLATE \"C\")" \
+	"  AND (coalesce($2, '') = '' OR lower(database_name) = lower($2 COLLATE \"C\"))" \
+	"  AND (coalesce($3, '') = '' OR lower(table_name) = lower($3 COLLATE \"C\"))" \
+	"  AND (coalesce($4, '') = '' OR partition_name::text = $4)" \
+	"  AND ($5 IS NULL OR txn_id = $5) ORDER BY lock_id, position"
+/* clang-format on */
+
 static void
 reply_shown_lock(HmsCall *call, CatalogRow *row)
 {
@@ -183,17 +197,7 @@ show_locks(HmsCall *call, void *arguments)
 	Arguments *args = arguments;
 	CatalogName name = catalog_hms_split_name(args->name);
 	List *rows = catalog_query_as(
-		catalog_acting_role(), CATALOG_SEE_STATEMENT,
-		"SELECT mode, lock_id, position, txn_id, lower(database_name), lower(table_name),"
-		"  partition_name::text, coalesce(user_name, owner, ''), coalesce(host, ''),"
-		"  coalesce(agent, 'Unknown'), blocked_by[1],"
-		"  " HMS_MILLISECONDS("heartbeat_at") ", " HMS_MILLISECONDS(
-			"acquired_at") " FROM catalog.locks WHERE state <> 'expired'"
-						   "  AND lower(catalog_name) = lower($1 COLLATE \"C\")"
-						   "  AND (coalesce($2, '') = '' OR lower(database_name) = lower($2 COLLATE \"C\"))"
-						   "  AND (coalesce($3, '') = '' OR lower(table_name) = lower($3 COLLATE \"C\"))"
-						   "  AND (coalesce($4, '') = '' OR partition_name::text = $4)"
-						   "  AND ($5 IS NULL OR txn_id = $5) ORDER BY lock_id, position",
+		catalog_acting_role(), CATALOG_SEE_STATEMENT, SELECT_LOCKS,
 		catalog_arg_text(name.catalog), catalog_arg_text(name.database),
 		catalog_arg_text(name.object), catalog_arg_text(args->partition),
 		catalog_arg_id(args->txn_id));

@@ -11,6 +11,7 @@
 #include "port/pg_bswap.h"
 
 #include "api/hms/hms.h"
+#include "base/error.h"
 
 /* How much of a reply is held in memory. */
 #define SPOOL_ABOVE (4 << 20)
@@ -100,6 +101,16 @@ catalog_hms_reply(HmsCall *call, const void *value)
 		return;
 	begin_result(call);
 	catalog_thrift_write_value(&call->out, call->method->result, value);
+}
+
+/*
+ * The result of a drop's "_req" form.  Hive's later clients fail without one, and ask
+ * again until it says "finished".  Those that declare none pass over it.
+ */
+void
+catalog_hms_reply_finished(HmsCall *call)
+{
+	catalog_hms_reply(call, &(HiveProgress){"", "Done", true});
 }
 
 /* Counts one more element of a list, which the caller must then write. */
@@ -233,12 +244,7 @@ void
 catalog_hms_reply_error(HmsCall *call, const ErrorData *error)
 {
 	int field = choose_exception(call, error->sqlerrcode);
-	char *text = error->message;
-
-	if (error->detail != NULL || error->hint != NULL)
-		text = psprintf("%s. %s%s%s", text, error->detail ? error->detail : "",
-						error->detail && error->hint ? " " : "",
-						error->hint ? error->hint : "");
+	char *text = catalog_error_text(error);
 
 	catalog_spool_discard(&call->spool);
 	call->out.length = 0;

@@ -40,12 +40,6 @@ engine_or_default(const char *engine)
 	return catalog_fold(engine && *engine ? engine : CATALOG_DEFAULT_ENGINE);
 }
 
-static CatalogTable *
-get_table(const Arguments *args)
-{
-	return catalog_table_get(catalog_hms_name(args->name, CATALOG_DEPTH_OBJECT));
-}
-
 static CatalogAnalysis *
 convert_level(HmsColumnSet *columns, const HiveStatistics *level, char *engine)
 {
@@ -181,7 +175,7 @@ static void
 get_column_statistics(HmsCall *call, void *arguments)
 {
 	Arguments *args = arguments;
-	CatalogTable *table = get_table(args);
+	CatalogTable *table = catalog_hms_get_table(args->name);
 	HiveStatistics result = catalog_hms_statistics(
 		table, catalog_hms_column_set(table),
 		args->partition ? catalog_partition_sought(table, args->partition) : NULL, NULL,
@@ -199,7 +193,7 @@ static void
 get_table_statistics(HmsCall *call, void *arguments)
 {
 	Arguments *args = arguments;
-	CatalogTable *table = get_table(args);
+	CatalogTable *table = catalog_hms_get_table(args->name);
 	ThriftList found =
 		catalog_hms_hive_statistics(catalog_hms_column_set(table),
 									catalog_statistics_read(table, CATALOG_TABLE_LEVEL),
@@ -221,7 +215,7 @@ static void
 get_partitions_statistics(HmsCall *call, void *arguments)
 {
 	Arguments *args = arguments;
-	CatalogTable *table = get_table(args);
+	CatalogTable *table = catalog_hms_get_table(args->name);
 	HmsColumnSet *columns = catalog_hms_column_set(table);
 	char *engine = engine_or_default(args->engine);
 	char **names = args->partitions.items;
@@ -257,7 +251,7 @@ static void
 get_aggregate(HmsCall *call, void *arguments)
 {
 	Arguments *args = arguments;
-	CatalogTable *table = get_table(args);
+	CatalogTable *table = catalog_hms_get_table(args->name);
 	char *engine = engine_or_default(args->engine);
 	List *wanted = catalog_hms_texts(args->columns);
 	List *sought = catalog_hms_texts(args->partitions);
@@ -297,9 +291,10 @@ delete_statistics(HmsCall *call, void *arguments)
 			.column_name = args->column,
 			.engine = engine_or_default(args->engine),
 			.spare_partitions = args->partition == NULL}))
-		catalog_hms_throw(call, HMS_NO_SUCH_OBJECT,
-						  psprintf("table \"%s\" has no such statistics",
-								   get_table(args)->object.full_name));
+		catalog_hms_throw(
+			call, HMS_NO_SUCH_OBJECT,
+			psprintf("table \"%s\" has no such statistics",
+					 catalog_hms_get_table(args->name)->object.full_name));
 	catalog_hms_reply(call, &(bool){true});
 }
 
@@ -327,9 +322,7 @@ static void
 delete_many_statistics(HmsCall *call, void *arguments)
 {
 	Arguments *args = arguments;
-	CatalogTable *table =
-		catalog_table_open(catalog_hms_name(args->name, CATALOG_DEPTH_OBJECT),
-						   CATALOG_SET_STATISTICS, false);
+	CatalogTable *table = catalog_hms_open_table(args->name, CATALOG_SET_STATISTICS);
 	CatalogKey key = CATALOG_TABLE_LEVEL;
 	bool any = false;
 

@@ -37,12 +37,6 @@ typedef struct Arguments
 	bool delete_data;
 } Arguments;
 
-static bool
-is_true(const char *text)
-{
-	return text != NULL && catalog_same_name(text, "true");
-}
-
 static void
 set_count(CatalogTableDefinition *definition, const char *key, int64 count)
 {
@@ -64,8 +58,8 @@ count_files(const Arguments *args, CatalogTableDefinition *definition, bool is_n
 		!catalog_directory_measure(definition->location, &files, &bytes) ||
 		(is_new && files == 0))
 		return;
-	set_count(definition, "numFiles", files);
-	set_count(definition, "totalSize", bytes);
+	set_count(definition, catalog_counter_properties[CATALOG_FILE_COUNT], files);
+	set_count(definition, catalog_counter_properties[CATALOG_TOTAL_BYTES], bytes);
 }
 
 /* Spark works this out by itself, so it cannot have the suffix that SQL might add. */
@@ -119,6 +113,7 @@ drop_table(HmsCall *call, void *arguments)
 	if (purge)
 		catalog_require_purgeable(table);
 	catalog_table_drop(table, purge, table->object.id);
+	catalog_hms_reply_finished(call);
 }
 
 /* Without a list of names, every partition is emptied; with an empty one, none is. */
@@ -128,8 +123,8 @@ truncate_table(HmsCall *call, void *arguments)
 	Arguments *args = arguments;
 	CatalogTable *table =
 		catalog_truncate_open(catalog_hms_name(args->name, CATALOG_DEPTH_OBJECT));
-	bool keep_files =
-		is_true(catalog_hms_option(args->environment, "truncateSkipDataDeletion"));
+	bool keep_files = catalog_is_true(
+		catalog_hms_option(args->environment, "truncateSkipDataDeletion"));
 	List *partitions = NIL;
 
 	/* Hive has emptied an Iceberg table by a commit, before it calls this. */
@@ -333,8 +328,8 @@ find_change(HmsCall *call, const Arguments *args, CatalogTable *table)
 	HmsTableChange change = catalog_hms_table_change(table, args->table);
 
 	catalog_hms_check_columns(call, args->table, &change);
-	change.cascade =
-		args->cascade || is_true(catalog_hms_option(args->environment, "CASCADE"));
+	change.cascade = args->cascade ||
+					 catalog_is_true(catalog_hms_option(args->environment, "CASCADE"));
 	if (catalog_hms_lacks_ddl_time(args->table->parameters))
 		set_count(change.after, HMS_DDL_TIME, catalog_hms_time(GetCurrentTimestamp()));
 	count_files(args, change.after, false);
@@ -453,7 +448,8 @@ static const HmsMethod methods[] = {
 	{"drop_table_with_environment_context", drop_table,
 	 THRIFT_MEMBERS(OBJECT_NAME(1), FLAG(3, delete_data)),
 	 DROPS},
-	{"drop_table_req", drop_table, HMS_REQUEST(FULL_NAME(1), FLAG(4, delete_data)), DROPS},
+	{"drop_table_req", drop_table, HMS_REQUEST(FULL_NAME(1), FLAG(4, delete_data)),
+	 &catalog_hive_progress, {HMS_NO_SUCH_OBJECT, HMS_META}},
 	{0}
 };
 /* clang-format on */

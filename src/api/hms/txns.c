@@ -10,7 +10,6 @@
 #include "api/hms/fields.h"
 #include "api/hms/txns.h"
 #include "base/limits.h"
-#include "base/text.h"
 #include "model/access.h"
 
 typedef struct Arguments
@@ -199,31 +198,6 @@ heartbeat_txn_range(HmsCall *call, void *arguments)
 	catalog_hms_reply(call, &missed);
 }
 
-static HiveValidIds
-to_hive(char *table, CatalogValidIds valid)
-{
-	int count = list_length(valid.invalid);
-	int64 *ids = palloc_array(int64, count);
-	uint8 *bits = palloc0(count / BITS_PER_BYTE + 1);
-	HiveValidIds result = {
-		table, valid.high_water_mark, {ids, count}, .aborted = {bits}};
-
-	for (int i = 0; i < count; i++)
-	{
-		CatalogInvalidId *invalid = list_nth(valid.invalid, i);
-
-		ids[i] = invalid->id;
-		if (invalid->is_aborted)
-		{
-			bits[i / BITS_PER_BYTE] |= 1 << (i % BITS_PER_BYTE);
-			result.aborted.length = i / BITS_PER_BYTE + 1;
-		}
-		else if (!result.lowest_open.is_set)
-			result.lowest_open = THRIFT_SOME(invalid->id);
-	}
-	return result;
-}
-
 static void
 get_open_txns(HmsCall *call, void *arguments)
 {
@@ -233,23 +207,26 @@ get_open_txns(HmsCall *call, void *arguments)
 
 	for (int i = 0; i < types.count; i++)
 		excluded |= 1 << type_of(((int32 *) types.items)[i]);
-	valid = to_hive(NULL, catalog_valid_txns(excluded));
+	valid = catalog_hms_valid_ids(NULL, catalog_valid_txns(excluded));
 	catalog_hms_reply(call, &valid);
 }
+
+/* clang-format off */
+#define SELECT_TXNS \
+	"SELECT coalesce(user_name, owner, ''), coalesce(host, ''), agent," \
+	HMS_MILLISECONDS("opened_at") "," HMS_MILLISECONDS("heartbeat_at") \
+	" FROM unnest($1) id LEFT JOIN LATERAL (SELECT user_name, owner, host, agent," \
+	"  opened_at, heartbeat_at FROM catalog.transactions WHERE txn_id = id OFFSET 0) t" \
+	" ON true ORDER BY id"
+/* clang-format on */
 
 /* Clients make readers' lists of this too, so others' are listed, without details. */
 static void
 get_open_txns_info(HmsCall *call, void *arguments)
 {
 	CatalogValidIds valid = catalog_valid_txns(0);
-	List *rows = catalog_query_as(
-		catalog_acting_role(), CATALOG_SEE_STATEMENT,
-		"SELECT coalesce(user_name, owner, ''), coalesce(host, ''), agent,"
-		"  " HMS_MILLISECONDS("opened_at") ", " HMS_MILLISECONDS(
-			"heartbeat_at") " FROM unnest($1) id LEFT JOIN LATERAL (SELECT user_name, owner, host, agent,"
-							"  opened_at, heartbeat_at FROM catalog.transactions WHERE txn_id = id OFFSET 0) t"
-							" ON true ORDER BY id",
-		catalog_arg_invalid_ids(valid.invalid));
+	List *rows = catalog_query_as(catalog_acting_role(), CATALOG_SEE_STATEMENT,
+								  SELECT_TXNS, catalog_arg_invalid_ids(valid.invalid));
 	HiveTxn *txns = palloc_array(HiveTxn, list_length(rows));
 
 	for (int i = 0; i < list_length(rows); i++)
@@ -298,70 +275,13 @@ allocate_table_write_ids(HmsCall *call, void *arguments)
 	}
 }
 
-/* Cuts the text at the first separator, and returns what came before; NULL at the end.
- */
-static char *
-next_token(char **rest, char separator)
-{
-	char *token = *rest;
-
-	*rest = token ? strchr(token, separator) : NULL;
-	if (*rest != NULL)
-		*(*rest)++ = '\0';
-	return token;
-}
-
-static int64
-parse_id(const char *token, const char *list)
-{
-	int64 id;
-
-	if (token == NULL || !catalog_parse_count(token, &id))
-		ereport(ERROR, (errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
-						errmsg("malformed list of valid transactions \"%s\"",
-							   catalog_excerpt(list))));
-	return id;
-}
-
-/* "<mark>:<lowest open>:<open ids>:<aborted ids>".  Hive 4 shortens runs to "5-9". */
-static CatalogValidIds
-parse_valid_txns(const char *list)
-{
-	char *rest = pstrdup(list);
-	CatalogValidIds valid = {parse_id(next_token(&rest, ':'), list)};
-
-	(void) parse_id(next_token(&rest, ':'), list);
-	for (int part = 0; part < 2; part++)
-	{
-		char *ids = next_token(&rest, ':');
-
-		while (ids != NULL && *ids != '\0')
-		{
-			char *run = next_token(&ids, ',');
-			int64 first = parse_id(next_token(&run, '-'), list);
-			int64 more = (run ? parse_id(run, list) : first) - first;
-
-			if (more < 0)
-				(void) parse_id(NULL, list);
-			if (more >= CATALOG_MAX_LISTED_TXNS - list_length(valid.invalid))
-				ereport(ERROR, (errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-								errmsg("a list can name at most %d transactions",
-									   CATALOG_MAX_LISTED_TXNS)));
-			for (int64 i = 0; i <= more; i++)
-				valid.invalid =
-					catalog_invalid_ids_add(valid.invalid, first + i, part == 1);
-		}
-	}
-	return valid;
-}
-
 /* Tables are named "<database>.<table>", without quotes. */
 static void
 get_valid_write_ids(HmsCall *call, void *arguments)
 {
 	Arguments *args = arguments;
 	CatalogValidIds txns = args->valid_txns && args->valid_txns[0] != '\0'
-							   ? parse_valid_txns(args->valid_txns)
+							   ? catalog_hms_parse_valid_txns(args->valid_txns)
 							   : catalog_valid_txns(0);
 
 	if (args->write_id > 0)
@@ -371,12 +291,13 @@ get_valid_write_ids(HmsCall *call, void *arguments)
 	for (int i = 0; i < args->names.count; i++)
 	{
 		char *full_name = ((char **) args->names.items)[i];
-		CatalogName name = {.object = pstrdup(full_name)};
+		char *dot = strchr(full_name, '.');
+		CatalogName name = {NULL, pnstrdup(full_name, strcspn(full_name, ".")),
+							dot ? dot + 1 : NULL};
 		HiveValidIds valid;
 
-		name.database = next_token(&name.object, '.');
-		valid = to_hive(full_name,
-						catalog_valid_write_ids(catalog_hms_get_table(name), txns));
+		valid = catalog_hms_valid_ids(
+			full_name, catalog_valid_write_ids(catalog_hms_get_table(name), txns));
 		catalog_hms_reply_item(call, &valid);
 	}
 }
@@ -384,8 +305,9 @@ get_valid_write_ids(HmsCall *call, void *arguments)
 static void
 get_max_allocated_table_write_id(HmsCall *call, void *arguments)
 {
-	catalog_hms_reply(call, &(int64){catalog_last_write_id(catalog_hms_get_table(
-								((Arguments *) arguments)->name))});
+	CatalogTable *table = catalog_hms_get_table(((Arguments *) arguments)->name);
+
+	catalog_hms_reply(call, &(int64){catalog_last_write_id(table)});
 }
 
 static void

@@ -19,8 +19,7 @@ catalog_hms_txn_is_aborted(const CatalogTxn *txn)
 	return txn->state == CATALOG_TXN_ABORTED || txn->state == CATALOG_TXN_EXPIRED;
 }
 
-/* Fails the call, with the exception that Hive would, unless the transaction is open.
- */
+/* Unless the transaction is open, fails the call with Hive's own exception. */
 static inline CatalogTxn *
 catalog_hms_require_open(HmsCall *call, CatalogTxn *txn)
 {
@@ -29,5 +28,9 @@ catalog_hms_require_open(HmsCall *call, CatalogTxn *txn)
 	call->raises = HMS_NO_EXCEPTION;
 	return txn;
 }
+
+/* valid_ids.c */
+extern HiveValidIds catalog_hms_valid_ids(char *table, CatalogValidIds valid);
+extern CatalogValidIds catalog_hms_parse_valid_txns(const char *list);
 
 #endif /* CATALOG_HMS_TXNS_H */

@@ -11,6 +11,7 @@
 #include "api/hms/hms.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "types/properties.h"
 #include "types/role.h"
 
 static void *
@@ -148,11 +149,9 @@ bool
 catalog_hms_wants_sizes(const HiveEnvironment *environment, Jsonb *properties)
 {
 	const char *key = "DO_NOT_UPDATE_STATS";
-	char *by_call = catalog_hms_option(environment, key);
-	char *by_table = catalog_json_get_text(properties, key);
 
-	return !(by_call && catalog_same_name(by_call, "true")) &&
-		   !(by_table && catalog_same_name(by_table, "true"));
+	return !catalog_is_true(catalog_hms_option(environment, key)) &&
+		   !catalog_is_true(catalog_json_get_text(properties, key));
 }
 
 Jsonb *

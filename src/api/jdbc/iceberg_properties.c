@@ -2,15 +2,15 @@
  * iceberg_properties.c
  *		Writes to the view iceberg_namespace_properties.
  *
- * The keys "location" and "comment" are the database's own.  The row "exists"
- * stands for the database itself: every database shows one, and deleting it
- * after all the others drops the database, provided that it is empty.
+ * The row "exists" stands for the database itself: every database shows one, and
+ * deleting it after all the others drops the database, provided that it is empty.
  */
 #include "postgres.h"
 
 #include "api/jdbc/jdbc.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "model/namespace_property.h"
 #include "model/pointer.h"
 #include "types/properties.h"
 
@@ -29,11 +29,7 @@ current_value(const CatalogNamespace *database, const char *key)
 {
 	if (strcmp(key, EXISTS_KEY) == 0)
 		return "true";
-	if (strcmp(key, "location") == 0)
-		return database->options.location;
-	if (strcmp(key, "comment") == 0)
-		return database->options.comment;
-	return catalog_json_get_text(database->options.properties, key);
+	return catalog_namespace_property(database, key);
 }
 
 /* A null pointer for the value removes the property. */
@@ -42,11 +38,8 @@ set_value(CatalogNamespace *database, const char *key, char *value)
 {
 	CatalogNamespaceOptions changes = {0};
 
-	if (strcmp(key, "location") == 0)
-		changes.location = value ? value : "";
-	else if (strcmp(key, "comment") == 0)
-		changes.comment = value ? value : "";
-	else if (strcmp(key, EXISTS_KEY) != 0)
+	if (!catalog_namespace_take_property(&changes, key, value) &&
+		strcmp(key, EXISTS_KEY) != 0)
 		changes.properties = catalog_properties_one(key, value);
 	catalog_alter_namespace(database, changes, CATALOG_ALTER_DATABASE);
 }

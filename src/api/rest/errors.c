@@ -9,6 +9,7 @@
 #include "postgres.h"
 
 #include "api/rest/rest.h"
+#include "base/error.h"
 
 typedef struct Failure
 {
@@ -116,19 +117,9 @@ classify(const RestCall *call, const ErrorData *error)
 static char *
 full_message(const Failure *failure, const ErrorData *error)
 {
-	StringInfoData message;
+	char *text = catalog_error_text(error);
 
-	initStringInfo(&message);
-	if (failure->lead != NULL)
-		appendStringInfo(&message, "%s: ", failure->lead);
-	appendStringInfoString(&message, error->message);
-	if (error->detail != NULL || error->hint != NULL)
-		appendStringInfoChar(&message, '.');
-	if (error->detail != NULL)
-		appendStringInfo(&message, " %s", error->detail);
-	if (error->hint != NULL)
-		appendStringInfo(&message, " %s", error->hint);
-	return message.data;
+	return failure->lead ? psprintf("%s: %s", failure->lead, text) : text;
 }
 
 /* OAuth has an error body of its own, and only a few types. */

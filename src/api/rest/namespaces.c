@@ -2,9 +2,8 @@
  * namespaces.c
  *		The routes of namespaces.
  *
- * The properties "location" and "comment" are the database's own.  A namespace
- * that is no database exists for as long as there is one beneath it, and becomes
- * a database when something is to be stored in it.
+ * A namespace that is no database exists for as long as there is one beneath it, and
+ * becomes a database when something is to be stored in it.
  */
 #include "postgres.h"
 
@@ -15,6 +14,7 @@
 #include "model/access.h"
 #include "model/change.h"
 #include "model/levels.h"
+#include "model/namespace_property.h"
 
 static CatalogNamespace *
 find_database(RestName name, CatalogSight sight)
@@ -85,17 +85,6 @@ catalog_rest_list_namespaces(RestCall *call)
 							describe_child);
 }
 
-/* NULL if it has no such property. */
-static const char *
-property(const CatalogNamespace *database, const char *key)
-{
-	if (strcmp(key, "location") == 0)
-		return database->options.location;
-	if (strcmp(key, "comment") == 0)
-		return database->options.comment;
-	return catalog_json_get_text(database->options.properties, key);
-}
-
 /* Takes members whose values are strings, or null to remove a property. */
 static CatalogNamespaceOptions
 options_from(List *members)
@@ -110,11 +99,7 @@ options_from(List *members)
 		char *value =
 			member->kind == CATALOG_DOC_STRING ? catalog_doc_string(member) : NULL;
 
-		if (strcmp(member->key, "location") == 0)
-			options.location = value ? value : "";
-		else if (strcmp(member->key, "comment") == 0)
-			options.comment = value ? value : "";
-		else
+		if (!catalog_namespace_take_property(&options, member->key, value))
 			catalog_json_put_text(others, member->key, value);
 	}
 	options.properties = catalog_json_finish(others);
@@ -262,7 +247,8 @@ catalog_rest_update_properties(RestCall *call)
 		const char *outcome = "updated";
 
 		if (change->kind == CATALOG_DOC_NULL)
-			outcome = property(database, change->key) ? "removed" : "missing";
+			outcome = catalog_namespace_property(database, change->key) ? "removed"
+																		: "missing";
 		catalog_doc_add(catalog_doc_get(reply, outcome),
 						catalog_doc_of_text(change->key));
 	}

@@ -56,7 +56,6 @@ struct RestCall
 
 /* routes.c */
 extern void catalog_rest_route(RestCall *call);
-extern void catalog_rest_config(RestCall *call);
 
 /* request.c.  These raise an error of class 22 for what is malformed. */
 extern char *catalog_rest_decode(const char *encoded, size_t length);

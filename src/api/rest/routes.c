@@ -19,6 +19,8 @@
 #define TABLE NAMESPACE "/tables/{table}"
 #define VIEW NAMESPACE "/views/{view}"
 
+static void get_config(RestCall *call);
+
 static const RestRoute routes[] = {
 	{"GET", TABLE, catalog_rest_load_table},
 	{"POST", TABLE, catalog_rest_commit_table, REST_COMMITS},
@@ -53,7 +55,7 @@ static const RestRoute routes[] = {
 	{"DELETE", NAMESPACE, catalog_rest_drop_namespace},
 	{"POST", NAMESPACE "/properties", catalog_rest_update_properties},
 
-	{"GET", "config", catalog_rest_config, REST_NO_CATALOG},
+	{"GET", "config", get_config, REST_NO_CATALOG},
 	{"POST", "oauth/tokens", catalog_rest_issue_token, REST_NO_CATALOG | REST_NO_ROLE},
 };
 
@@ -175,8 +177,8 @@ is_warehouse(CatalogName name)
 									CATALOG_SEE_STATEMENT) != NULL);
 }
 
-void
-catalog_rest_config(RestCall *call)
+static void
+get_config(RestCall *call)
 {
 	char *warehouse = catalog_rest_parameter(call, "warehouse");
 	CatalogName name = call->subject.name;

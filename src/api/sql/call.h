@@ -12,15 +12,20 @@
 #include "base/arguments.h"
 #include "model/partition.h"
 
+/* call.c */
 extern void catalog_check_create_flags(bool or_replace, bool if_not_exists);
 extern CatalogName catalog_required_name(FunctionCallInfo fcinfo, int n,
 										 CatalogDepth depth);
+extern char *catalog_filter_source(FunctionCallInfo fcinfo, int n);
 extern CatalogFilter *catalog_filter_argument(FunctionCallInfo fcinfo, int n,
 											  CatalogTable *table);
-
 extern CatalogTable *catalog_table_behind_view(FunctionCallInfo fcinfo);
+
+/* rows.c */
+extern CatalogArg catalog_partition_name_column(const char *name);
 extern CatalogArg catalog_partition_spec_column(CatalogTable *table,
 												CatalogPartition *partition);
+extern CatalogArg catalog_type_column(const CatalogType *type);
 extern CatalogArg catalog_data_type_column(const char *spelling);
 extern void catalog_return_columns(FunctionCallInfo fcinfo, List *columns, List *keys);
 extern void catalog_return_row(FunctionCallInfo fcinfo, const CatalogArg *columns,

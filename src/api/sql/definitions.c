@@ -3,7 +3,7 @@
  *		SQL functions for functions, procedures, connectors, types and indexes.
  *
  * Their arguments are named as the fields of a definition's body are, so three
- * routines that read arguments by name serve all fifteen functions.
+ * routines that read arguments by name serve all fifteen that create, alter or drop.
  */
 #include "postgres.h"
 
@@ -12,7 +12,11 @@
 #include "utils/syscache.h"
 
 #include "api/sql/call.h"
+#include "model/access.h"
 #include "model/definition.h"
+
+PG_FUNCTION_INFO_V1(catalog_sql_get_function);
+PG_FUNCTION_INFO_V1(catalog_sql_function_exists);
 
 typedef struct Request
 {
@@ -116,3 +120,28 @@ SQL_FUNCTION(drop, type, CATALOG_NAMED_TYPE);
 SQL_FUNCTION(create, index, CATALOG_INDEX);
 SQL_FUNCTION(alter, index, CATALOG_INDEX);
 SQL_FUNCTION(drop, index, CATALOG_INDEX);
+
+static CatalogObject *
+function_argument(FunctionCallInfo fcinfo, bool missing_ok)
+{
+	return catalog_get(CATALOG_KIND_FUNCTION,
+					   catalog_required_name(fcinfo, 0, CATALOG_DEPTH_OBJECT),
+					   missing_ok);
+}
+
+Datum
+catalog_sql_get_function(PG_FUNCTION_ARGS)
+{
+	CatalogObject *function = function_argument(fcinfo, false);
+
+	return catalog_next_datum(catalog_first_row(
+		catalog_query_as(catalog_acting_role(), CATALOG_SEE_STATEMENT,
+						 "SELECT f FROM catalog.functions f WHERE full_name = $1",
+						 catalog_arg_text(function->full_name))));
+}
+
+Datum
+catalog_sql_function_exists(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_BOOL(function_argument(fcinfo, true) != NULL);
+}

@@ -76,6 +76,16 @@ RETURNS boolean
 AS 'MODULE_PATHNAME', 'catalog_sql_drop_function' LANGUAGE c;
 COMMENT ON FUNCTION catalog.drop_function IS 'drop a function';
 
+CREATE FUNCTION catalog.get_function(name text)
+RETURNS catalog.functions
+AS 'MODULE_PATHNAME', 'catalog_sql_get_function' LANGUAGE c STABLE;
+COMMENT ON FUNCTION catalog.get_function IS 'a function''s row of the view functions';
+
+CREATE FUNCTION catalog.function_exists(name text)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_function_exists' LANGUAGE c STABLE;
+COMMENT ON FUNCTION catalog.function_exists IS 'is there such a function that the caller may see?';
+
 CREATE FUNCTION catalog.create_procedure(
     name text, body text, parameters text = NULL, language text = NULL, comment text = NULL,
     properties jsonb = NULL, or_replace boolean = false, if_not_exists boolean = false)

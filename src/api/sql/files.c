@@ -48,14 +48,10 @@ return_partitions(FunctionCallInfo fcinfo, const char *action, CatalogTable *tab
 static void
 return_skipped(FunctionCallInfo fcinfo, const CatalogSkipped *skipped)
 {
-	const char *name = skipped->partition_name;
-
-	CATALOG_RETURN_ROW(
-		fcinfo, catalog_arg_text("skipped"),
-		name ? catalog_arg(InvalidOid,
-						   catalog_partition_spec_datum(name, (int) strlen(name)))
-			 : catalog_arg_null(InvalidOid),
-		catalog_arg_text(skipped->location), catalog_arg_text(skipped->reason));
+	CATALOG_RETURN_ROW(fcinfo, catalog_arg_text("skipped"),
+					   catalog_partition_name_column(skipped->partition_name),
+					   catalog_arg_text(skipped->location),
+					   catalog_arg_text(skipped->reason));
 }
 
 Datum

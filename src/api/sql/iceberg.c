@@ -186,7 +186,7 @@ return_task(const CatalogScanTask *task, void *fcinfo)
 Datum
 catalog_sql_iceberg_files(PG_FUNCTION_ARGS)
 {
-	char *filter = catalog_optional_text(fcinfo, 1);
+	char *filter = catalog_filter_source(fcinfo, 1);
 	CatalogIcebergScan scan = {
 		.metadata = metadata_argument(fcinfo),
 		.role = catalog_acting_role(),
@@ -195,8 +195,7 @@ catalog_sql_iceberg_files(PG_FUNCTION_ARGS)
 		.arg = fcinfo,
 	};
 
-	/* As for any reader, a blank filter keeps everything. */
-	if (filter != NULL && filter[strspn(filter, " \t\r\n")] != '\0')
+	if (filter != NULL)
 		scan.filter = catalog_filter_parse(filter);
 
 	InitMaterializedSRF(fcinfo, 0);

@@ -47,7 +47,6 @@ catalog_sql_claim_maintenance(PG_FUNCTION_ARGS)
 	List *tasks = catalog_optional_texts(fcinfo, 1);
 	Interval *period = period_argument(fcinfo);
 	CatalogJob *job = NULL;
-	CatalogArg partition = catalog_arg_null(InvalidOid);
 	const CatalogObject *table;
 
 	/* An empty list is no task, whereas none at all is any. */
@@ -57,15 +56,12 @@ catalog_sql_claim_maintenance(PG_FUNCTION_ARGS)
 	if (job == NULL)
 		return (Datum) 0;
 	table = &job->table->object;
-	if (job->partition_name != NULL)
-		partition = catalog_arg(
-			InvalidOid, catalog_partition_spec_datum(
-							job->partition_name, (int) strlen(job->partition_name)));
 	CATALOG_RETURN_ROW(
 		fcinfo, catalog_arg_int8(job->lease.job_id),
 		catalog_arg_int4(job->lease.attempt), catalog_arg_text(table->name.catalog),
 		catalog_arg_text(table->name.database), catalog_arg_text(table->name.object),
-		catalog_arg_text(table->full_name), partition, catalog_arg_text(job->task),
+		catalog_arg_text(table->full_name),
+		catalog_partition_name_column(job->partition_name), catalog_arg_text(job->task),
 		catalog_arg_jsonb(job->properties), catalog_arg_time(job->expires_at));
 	return (Datum) 0;
 }

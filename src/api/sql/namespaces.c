@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "api/sql/call.h"
+#include "base/settings.h"
 
 PG_FUNCTION_INFO_V1(catalog_sql_create_catalog);
 PG_FUNCTION_INFO_V1(catalog_sql_alter_catalog);
@@ -16,6 +17,8 @@ PG_FUNCTION_INFO_V1(catalog_sql_drop_database);
 PG_FUNCTION_INFO_V1(catalog_sql_get_database);
 PG_FUNCTION_INFO_V1(catalog_sql_database_exists);
 PG_FUNCTION_INFO_V1(catalog_sql_use);
+PG_FUNCTION_INFO_V1(catalog_sql_default_catalog);
+PG_FUNCTION_INFO_V1(catalog_sql_default_database);
 
 /* The arguments (location, comment, properties) that follow the name. */
 static CatalogNamespaceOptions
@@ -122,4 +125,17 @@ catalog_sql_use(PG_FUNCTION_ARGS)
 {
 	catalog_use(catalog_required_text(fcinfo, 0));
 	PG_RETURN_VOID();
+}
+
+/* current_setting() would fail in a session that has yet to load our library. */
+Datum
+catalog_sql_default_catalog(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_TEXT_P(cstring_to_text(catalog_default_catalog));
+}
+
+Datum
+catalog_sql_default_database(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_TEXT_P(cstring_to_text(catalog_default_database));
 }

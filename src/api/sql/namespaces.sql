@@ -72,3 +72,13 @@ CREATE FUNCTION catalog.use(name text)
 RETURNS void
 AS 'MODULE_PATHNAME', 'catalog_sql_use' LANGUAGE c;
 COMMENT ON FUNCTION catalog.use IS 'set the session''s default catalog and database';
+
+CREATE FUNCTION catalog.default_catalog()
+RETURNS text
+AS 'MODULE_PATHNAME', 'catalog_sql_default_catalog' LANGUAGE c STABLE;
+COMMENT ON FUNCTION catalog.default_catalog IS 'the catalog of names that give none';
+
+CREATE FUNCTION catalog.default_database()
+RETURNS text
+AS 'MODULE_PATHNAME', 'catalog_sql_default_database' LANGUAGE c STABLE;
+COMMENT ON FUNCTION catalog.default_database IS 'the database of names that give none';

@@ -18,13 +18,6 @@ PG_FUNCTION_INFO_V1(catalog_sql_parquet_statistics);
 PG_FUNCTION_INFO_V1(catalog_sql_analyze_table);
 PG_FUNCTION_INFO_V1(catalog_sql_crawl);
 
-static CatalogArg
-type_column(const CatalogType *type)
-{
-	return type ? catalog_arg(InvalidOid, catalog_type_to_datum(type))
-				: catalog_arg_null(InvalidOid);
-}
-
 Datum
 catalog_sql_parquet_schema(PG_FUNCTION_ARGS)
 {
@@ -38,7 +31,7 @@ catalog_sql_parquet_schema(PG_FUNCTION_ARGS)
 		CatalogTypeField *field = lfirst(cell);
 
 		CATALOG_RETURN_ROW(fcinfo, catalog_arg_text(field->name),
-						   type_column(field->type));
+						   catalog_type_column(field->type));
 	}
 	return (Datum) 0;
 }
@@ -68,7 +61,7 @@ return_chunk(FunctionCallInfo fcinfo, const CatalogParquetFile *file, int row_gr
 	CATALOG_RETURN_ROW(
 		fcinfo, catalog_arg_int4(row_group),
 		catalog_arg_int8(parquet_row_group(&file->footer, row_group)->row_count),
-		catalog_arg_text(catalog_parquet_path(file, leaf)), type_column(type),
+		catalog_arg_text(catalog_parquet_path(file, leaf)), catalog_type_column(type),
 		catalog_arg_count(chunk->value_count), catalog_arg_count(summary.null_count),
 		catalog_arg_count(summary.distinct_count), catalog_arg_text(min),
 		catalog_arg_text(max), exactness_column(min, summary.min),

@@ -94,15 +94,6 @@ catalog_sql_location_owner(PG_FUNCTION_ARGS)
 	return (Datum) 0;
 }
 
-static CatalogArg
-spec_column(const char *name)
-{
-	if (name == NULL)
-		return catalog_arg_null(InvalidOid);
-	return catalog_arg(InvalidOid,
-					   catalog_partition_spec_datum(name, (int) strlen(name)));
-}
-
 static void
 return_gap(const CatalogGap *gap, void *fcinfo)
 {
@@ -111,9 +102,10 @@ return_gap(const CatalogGap *gap, void *fcinfo)
 	CatalogArg last_time = {TIMESTAMPOID, TimestampGetDatum(gap->last_time),
 							!gap->is_time};
 
-	CATALOG_RETURN_ROW(fcinfo, spec_column(gap->series), spec_column(gap->first),
-					   spec_column(gap->last), catalog_arg_int8(gap->count), first_time,
-					   last_time);
+	CATALOG_RETURN_ROW(fcinfo, catalog_partition_name_column(gap->series),
+					   catalog_partition_name_column(gap->first),
+					   catalog_partition_name_column(gap->last),
+					   catalog_arg_int8(gap->count), first_time, last_time);
 }
 
 Datum

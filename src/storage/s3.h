@@ -46,6 +46,11 @@ extern CatalogS3Config catalog_s3_config(const CatalogStore *store);
 extern char *catalog_s3_key(CatalogPath path);
 extern char *catalog_s3_prefix(CatalogPath directory);
 
+/* s3_credentials.c */
+extern bool catalog_s3_is_key(const char *str);
+extern CatalogS3Credentials catalog_s3_read_credentials(const char *path,
+														const char *profile);
+
 /* s3_sign.c */
 extern char *catalog_s3_escape(const char *str, bool keep_slashes);
 extern void catalog_s3_sign(CatalogS3Request *request);

@@ -9,8 +9,6 @@
  */
 #include "postgres.h"
 
-#include "miscadmin.h"
-#include "storage/fd.h"
 #include "utils/builtins.h"
 
 #include "base/json.h"
@@ -19,7 +17,6 @@
 
 #define DEFAULT_TIMEOUT 30
 #define MAX_TIMEOUT 3600
-#define MAX_LINE_BYTES 16384
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyz0123456789.-_"
 
@@ -49,86 +46,14 @@ consists_of(const char *str, const char *characters)
 	return *str != '\0' && str[strspn(str, characters)] == '\0';
 }
 
-/* Is it absent, or fit for an HTTP header? */
-static bool
-is_token(const char *str)
-{
-	for (const char *p = str; p != NULL && *p != '\0'; p++)
-	{
-		if (*p <= ' ' || *p > '~')
-			return false;
-	}
-	return str == NULL || *str != '\0';
-}
-
 static bool
 are_complete(CatalogS3Credentials credentials)
 {
 	return credentials.access_key_id != NULL && credentials.secret_access_key != NULL &&
-		   is_token(credentials.access_key_id) &&
-		   is_token(credentials.secret_access_key) &&
-		   is_token(credentials.session_token);
-}
-
-static char *
-trim(char *str)
-{
-	size_t length = strlen(str);
-
-	while (length > 0 && strchr(" \t\r\n", str[length - 1]) != NULL)
-		str[--length] = '\0';
-	return str + strspn(str, " \t");
-}
-
-static void
-read_setting(CatalogS3Credentials *credentials, char *line)
-{
-	char *equals = strchr(line, '=');
-	char *value;
-
-	if (equals == NULL)
-		return;
-	*equals = '\0';
-	value = trim(equals + 1);
-	if (catalog_same_name(trim(line), "aws_access_key_id"))
-		credentials->access_key_id = pstrdup(value);
-	else if (catalog_same_name(line, "aws_secret_access_key"))
-		credentials->secret_access_key = pstrdup(value);
-	else if (catalog_same_name(line, "aws_session_token") && *value != '\0')
-		credentials->session_token = pstrdup(value);
-}
-
-/* Read for every request, which costs far more, so that new keys count at once. */
-static CatalogS3Credentials
-read_credentials(const char *path, const char *profile)
-{
-	CatalogS3Credentials credentials = {0};
-	char *heading = psprintf("[%s]", profile);
-	char buffer[MAX_LINE_BYTES];
-	bool in_profile = false;
-	FILE *file = AllocateFile(path, "r");
-
-	if (file == NULL)
-		catalog_storage_failed("open credentials file", path, strerror(errno));
-	while (fgets(buffer, sizeof(buffer), file) != NULL)
-	{
-		char *line = trim(buffer);
-
-		CHECK_FOR_INTERRUPTS();
-		if (*line == '[')
-			in_profile = strcmp(line, heading) == 0;
-		else if (in_profile)
-			read_setting(&credentials, line);
-	}
-	if (ferror(file))
-		catalog_storage_failed("read credentials file", path, strerror(errno));
-	FreeFile(file);
-
-	if (!are_complete(credentials))
-		catalog_storage_failed(
-			"use credentials file", path,
-			psprintf("profile \"%s\" has no valid pair of keys", profile));
-	return credentials;
+		   catalog_s3_is_key(credentials.access_key_id) &&
+		   catalog_s3_is_key(credentials.secret_access_key) &&
+		   (credentials.session_token == NULL ||
+			catalog_s3_is_key(credentials.session_token));
 }
 
 static CatalogS3Credentials
@@ -156,7 +81,7 @@ credentials_option(Jsonb *options)
 		invalid_option("credentials_file", "It cannot be combined with keys.");
 	if (!is_absolute_path(file))
 		invalid_option("credentials_file", "It must be an absolute path.");
-	return read_credentials(file, profile ? profile : "default");
+	return catalog_s3_read_credentials(file, profile ? profile : "default");
 }
 
 static char *

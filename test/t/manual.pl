@@ -100,9 +100,23 @@ sub play_page
 	return play($node->connstr('lake'), $directory, localize($script, $directory));
 }
 
+# Whether a gateway runs with these options, on ports that are free.
+sub starts
+{
+	my ($options) = @_;
+
+	return Gateway->start($node->connstr('lake') . ' user=gateway',
+		split ' ', $options =~ s/\b\d+\b/0/gr)->stop;
+}
+
 for my $name (sort grep { $pages{$_} =~ /^ *```sql/m } keys %pages)
 {
 	none("the examples of $name", play_page($name, $pages{$name}));
+	next unless $name eq 'engines.md';
+
+	ok(starts($pages{$name} =~ /catalog-gateway --db '.*?' \\\n(.*)/), 'its gateway starts');
+	ok(starts(slurp_file("$docs/../packaging/catalog-gateway.default") =~ /^OPTIONS="(.*)"/m),
+		'and so does the service, with the options that it is shipped with');
 }
 none('every fixture has its page and heading', keys %fixtures);
 none('no SQL hides in a block that is not run',
@@ -194,20 +208,24 @@ is_deeply(
 # Links
 #
 
-my %files = map { ("docs/$_" => $pages{$_}) } keys %pages;
-my @broken;
+my %files = (
+	'README.md' => slurp_file("$docs/../README.md"),
+	map { ("docs/$_" => $pages{$_}) } keys %pages);
+my (@broken, %linked);
 for my $name (sort keys %files)
 {
 	for my $link (grep { !/^https?:/ } prose($files{$name}) =~ /\]\((\S+?)\)/g)
 	{
 		my ($file, $anchor) = split /#/, $link;
-		my $target = $file eq '' ? $name : $name =~ s{[^/]+$}{$file}r;
+		my $target = $file eq '' ? $name : $name =~ s{[^/]+$}{$file}r =~ s{^docs/\.\./}{}r;
 
+		$linked{$target} = 1 if $name =~ /^(README|docs\/reference)\.md$/;
 		push @broken, "$name: $link"
 		  if !-f "$docs/../$target"
 		  || $anchor && !grep { ($_->{anchor} // '') eq $anchor } parts($files{$target});
 	}
 }
 none('every link leads to a page and a heading', @broken);
+none('the README or the reference leads to every page', grep { !$linked{"docs/$_"} } keys %pages);
 
 done_testing();

@@ -10,6 +10,7 @@
 
 #include "base/compat.h"
 #include "base/document.h"
+#include "base/list_map.h"
 
 /* An id that stands for whatever was added last, and one that stands for none. */
 #define CATALOG_LAST_ADDED (-1)
@@ -24,6 +25,19 @@ typedef enum CatalogSeries
 	CATALOG_VIEW_VERSIONS,
 	CATALOG_SERIES_COUNT
 } CatalogSeries;
+
+/* What a table can have very many of, each under a key. */
+typedef enum CatalogCollection
+{
+	CATALOG_SNAPSHOTS,
+	CATALOG_REFS,
+	CATALOG_STATISTICS_FILES,
+	CATALOG_PARTITION_STATISTICS_FILES,
+	CATALOG_ENCRYPTION_KEYS,
+	CATALOG_COLLECTION_COUNT
+} CatalogCollection;
+
+typedef struct CatalogDraftIndex CatalogDraftIndex;
 
 typedef struct CatalogDraft
 {
@@ -40,11 +54,15 @@ typedef struct CatalogDraft
 	int64 now_ms;
 	int64 last_added[CATALOG_SERIES_COUNT];
 	bool layout_changed; /* the schema, spec or order in force */
-	List *added;		 /* snapshots or view versions */
-	List *led;			 /* those of them that "main" has pointed to */
+	int series_updates;
+	CatalogListMap read_schemas;
+	CatalogDraftIndex *indexes[CATALOG_COLLECTION_COUNT];
+	CatalogDoc *snapshot_log; /* once "main" has moved */
+	List *led;				  /* the new snapshots that "main" has pointed to */
 	bool removed_snapshots;
 	List *property_changes;	  /* that are yet to be merged */
 	CatalogDoc *base_version; /* of a view */
+	List *added_versions;
 } CatalogDraft;
 
 /* iceberg_draft.c */
@@ -60,7 +78,7 @@ extern char *catalog_draft_property(const CatalogDraft *draft, const char *key);
 
 /* iceberg_draft_require.c */
 extern bool catalog_draft_is_creation(List *requirements);
-extern void catalog_draft_require(const CatalogDraft *draft, List *requirements);
+extern void catalog_draft_require(CatalogDraft *draft, List *requirements);
 
 /* iceberg_draft_update.c */
 extern void catalog_draft_apply(CatalogDraft *draft, List *updates);

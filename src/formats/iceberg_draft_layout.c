@@ -176,10 +176,10 @@ check_order(const CatalogDraftSchema *schema, CatalogDoc *order)
 }
 
 static CatalogDraftSchema *
-current_schema(const CatalogDraft *draft)
+current_schema(CatalogDraft *draft)
 {
-	return catalog_draft_read_schema(catalog_draft_current(draft, CATALOG_SCHEMAS),
-									 draft->format_version);
+	return catalog_draft_schema(draft, catalog_draft_current(draft, CATALOG_SCHEMAS),
+								draft->format_version);
 }
 
 /*
@@ -187,7 +187,7 @@ current_schema(const CatalogDraft *draft)
  * specs to it too, and cannot load the table if their names clash.
  */
 void
-catalog_draft_check_layout(const CatalogDraft *draft)
+catalog_draft_check_layout(CatalogDraft *draft)
 {
 	CatalogDraftSchema *schema = current_schema(draft);
 	ListCell *spec;
@@ -211,7 +211,7 @@ same_field(CatalogDoc *a, CatalogDoc *b)
 }
 
 static bool
-same_spec(CatalogDoc *one, CatalogDoc *other)
+same_spec(CatalogDraft *draft, CatalogDoc *one, CatalogDoc *other)
 {
 	List *a = catalog_doc_objects(one, "fields");
 	List *b = catalog_doc_objects(other, "fields");
@@ -256,10 +256,12 @@ number_fields(CatalogDraft *draft, List *fields)
 	foreach(cell, fields)
 	{
 		int64 by_position = CATALOG_FIRST_PARTITION_ID + foreach_current_index(cell);
-		int64 id = catalog_doc_long_or(lfirst(cell), "field-id",
-									   draft->format_version == 1
-										   ? by_position
-										   : earlier_id(draft, lfirst(cell), last + 1));
+		int64 id = by_position;
+
+		if (catalog_doc_get(lfirst(cell), "field-id") != NULL)
+			id = catalog_doc_long(lfirst(cell), "field-id");
+		else if (draft->format_version > 1)
+			id = earlier_id(draft, lfirst(cell), last + 1);
 
 		if (draft->format_version == 1 && id != by_position)
 			catalog_draft_refuse(
@@ -287,7 +289,7 @@ catalog_draft_add_spec(CatalogDraft *draft, CatalogDoc *update)
 }
 
 static bool
-same_order(CatalogDoc *one, CatalogDoc *other)
+same_order(CatalogDraft *draft, CatalogDoc *one, CatalogDoc *other)
 {
 	return same_member(one, other, "fields");
 }

@@ -53,25 +53,52 @@ typedef struct CatalogDraftSchema
 	List *identifiers; /* sorted ids */
 } CatalogDraftSchema;
 
+/* A place in a CatalogCollection. */
+typedef struct CatalogDraftEntry
+{
+	CatalogDoc *item; /* NULL once it has been taken out */
+	bool is_new;
+	List
+		*refs; /* of a snapshot: entries of the branches and tags that were set to it */
+} CatalogDraftEntry;
+
+/* Snapshots and their files are found by a snapshot's id, and the others by name. */
+static inline Bytes
+catalog_draft_id_key(const int64 *id)
+{
+	return (Bytes){(const uint8 *) id, sizeof(int64)};
+}
+
 /* iceberg_draft.c */
 extern CatalogDoc *catalog_draft_array(const CatalogDraft *draft, const char *key);
 extern CatalogDoc *catalog_draft_find(List *objects, const char *key, int64 id);
 extern int64 catalog_draft_int_property(const CatalogDraft *draft, const char *key,
 										int64 otherwise);
 
+/* iceberg_draft_index.c */
+extern List *catalog_draft_entries(CatalogDraft *draft, CatalogCollection collection);
+extern CatalogDraftEntry *catalog_draft_look_up(CatalogDraft *draft,
+												CatalogCollection collection,
+												Bytes key);
+extern CatalogDraftEntry *catalog_draft_put(CatalogDraft *draft,
+											CatalogCollection collection,
+											CatalogDoc *item);
+extern void catalog_draft_take_out(CatalogDraft *draft, CatalogCollection collection,
+								   Bytes key);
+extern void catalog_draft_store_indexes(CatalogDraft *draft);
+
 /* iceberg_draft_update.c */
 extern int64 catalog_draft_enter(CatalogDraft *draft, CatalogSeries series,
 								 CatalogDoc *item, int64 lowest_id,
-								 bool (*same)(CatalogDoc *a, CatalogDoc *b));
+								 bool (*same)(CatalogDraft *draft, CatalogDoc *a,
+											  CatalogDoc *b));
 extern void catalog_draft_choose(CatalogDraft *draft, CatalogSeries series, int64 id);
 extern void catalog_draft_set_location(CatalogDraft *draft, const char *location);
 extern void catalog_draft_set_properties(CatalogDraft *draft, List *members);
-extern List *catalog_draft_remove_ids(CatalogDraft *draft, const char *array,
-									  const char *key, List *ids);
 
 /* iceberg_draft_schema.c */
-extern CatalogDraftSchema *catalog_draft_read_schema(CatalogDoc *schema,
-													 int format_version);
+extern CatalogDraftSchema *catalog_draft_schema(CatalogDraft *draft, CatalogDoc *schema,
+												int format_version);
 extern CatalogDraftField *catalog_draft_field(const CatalogDraftSchema *schema,
 											  int64 id);
 extern CatalogDraftField *catalog_draft_field_named(const CatalogDraftSchema *schema,
@@ -87,7 +114,7 @@ extern void catalog_draft_check_defaults(const CatalogDraftField *field,
 /* iceberg_draft_layout.c */
 extern void catalog_draft_add_spec(CatalogDraft *draft, CatalogDoc *update);
 extern void catalog_draft_add_sort_order(CatalogDraft *draft, CatalogDoc *update);
-extern void catalog_draft_check_layout(const CatalogDraft *draft);
+extern void catalog_draft_check_layout(CatalogDraft *draft);
 
 /* iceberg_draft_snapshots.c */
 extern void catalog_draft_add_snapshot(CatalogDraft *draft, CatalogDoc *update);

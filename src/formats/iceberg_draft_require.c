@@ -10,7 +10,8 @@
 typedef struct Requirement
 {
 	const char *type;
-	void (*check)(const struct Requirement *kind, CatalogDoc *root, CatalogDoc *given);
+	void (*check)(const struct Requirement *kind, CatalogDraft *draft,
+				  CatalogDoc *given);
 	bool of_view;
 	const char *key;	/* in the requirement */
 	const char *member; /* in the metadata */
@@ -18,16 +19,16 @@ typedef struct Requirement
 } Requirement;
 
 static void
-check_absent(const Requirement *kind, CatalogDoc *root, CatalogDoc *given)
+check_absent(const Requirement *kind, CatalogDraft *draft, CatalogDoc *given)
 {
 	catalog_draft_conflict("Requirement failed: table already exists");
 }
 
 static void
-check_uuid(const Requirement *kind, CatalogDoc *root, CatalogDoc *given)
+check_uuid(const Requirement *kind, CatalogDraft *draft, CatalogDoc *given)
 {
 	char *required = catalog_doc_text(given, kind->key, true);
-	char *actual = catalog_doc_text(root, kind->member, false);
+	char *actual = catalog_doc_text(draft->root, kind->member, false);
 
 	if (actual == NULL || !catalog_same_name(required, actual))
 		catalog_draft_conflict(
@@ -36,10 +37,10 @@ check_uuid(const Requirement *kind, CatalogDoc *root, CatalogDoc *given)
 }
 
 static void
-check_number(const Requirement *kind, CatalogDoc *root, CatalogDoc *given)
+check_number(const Requirement *kind, CatalogDraft *draft, CatalogDoc *given)
 {
 	int64 required = catalog_doc_long(given, kind->key);
-	int64 actual = catalog_doc_long(root, kind->member);
+	int64 actual = catalog_doc_long(draft->root, kind->member);
 
 	if (required != actual)
 		catalog_draft_conflict(
@@ -49,11 +50,12 @@ check_number(const Requirement *kind, CatalogDoc *root, CatalogDoc *given)
 
 /* With no snapshot id, the branch or tag must not exist. */
 static void
-check_ref(const Requirement *kind, CatalogDoc *root, CatalogDoc *given)
+check_ref(const Requirement *kind, CatalogDraft *draft, CatalogDoc *given)
 {
 	char *name = catalog_doc_text(given, "ref", true);
-	CatalogDoc *ref = catalog_doc_typed(catalog_doc_get(root, "refs"), name,
-										CATALOG_AN_OBJECT, false);
+	CatalogDraftEntry *entry =
+		catalog_draft_look_up(draft, CATALOG_REFS, catalog_string_bytes(name));
+	CatalogDoc *ref = entry ? entry->item : NULL;
 	long long required = catalog_doc_long_or(given, "snapshot-id", CATALOG_NO_ID);
 	long long actual = catalog_doc_long_or(ref, "snapshot-id", CATALOG_NO_ID);
 
@@ -120,7 +122,7 @@ catalog_draft_is_creation(List *requirements)
 
 /* For a draft of what exists, to which no update has been applied. */
 void
-catalog_draft_require(const CatalogDraft *draft, List *requirements)
+catalog_draft_require(CatalogDraft *draft, List *requirements)
 {
 	ListCell *cell;
 
@@ -131,6 +133,6 @@ catalog_draft_require(const CatalogDraft *draft, List *requirements)
 		if (kind->of_view != draft->is_view)
 			catalog_draft_refuse("Cannot validate %s against a %s", kind->type,
 								 draft->is_view ? "view" : "table");
-		kind->check(kind, draft->root, lfirst(cell));
+		kind->check(kind, draft, lfirst(cell));
 	}
 }

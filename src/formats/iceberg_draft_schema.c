@@ -323,8 +323,8 @@ check_identifier(const CatalogDraftSchema *schema, const CatalogDoc *given)
 }
 
 /* Refuses a schema that this version of the format does not allow. */
-CatalogDraftSchema *
-catalog_draft_read_schema(CatalogDoc *schema, int format_version)
+static CatalogDraftSchema *
+read_schema(CatalogDoc *schema, int format_version)
 {
 	Walk walk = {palloc0(sizeof(CatalogDraftSchema)), format_version, -1};
 	CatalogDraftField top = {.always_present = true};
@@ -344,6 +344,21 @@ catalog_draft_read_schema(CatalogDoc *schema, int format_version)
 	return walk.schema;
 }
 
+/* The same, but once in a draft, however many updates need it. */
+CatalogDraftSchema *
+catalog_draft_schema(CatalogDraft *draft, CatalogDoc *schema, int format_version)
+{
+	uintptr_t parts[] = {(uintptr_t) schema, format_version};
+	Bytes key = {(const uint8 *) parts, sizeof(parts)};
+
+	if (draft->read_schemas.table == NULL)
+		draft->read_schemas = catalog_list_map("Iceberg schemas");
+	if (catalog_list_map_get(draft->read_schemas, key) == NIL)
+		catalog_list_map_append(draft->read_schemas, key,
+								read_schema(schema, format_version));
+	return linitial(catalog_list_map_get(draft->read_schemas, key));
+}
+
 /* Of the field that had this id before the schema was renumbered. */
 static CatalogDoc *
 new_id(const CatalogDraftSchema *schema, int64 old_id)
@@ -360,7 +375,7 @@ void
 catalog_draft_renumber(CatalogDoc *schema, CatalogDoc *spec, CatalogDoc *order,
 					   int format_version)
 {
-	CatalogDraftSchema *old = catalog_draft_read_schema(schema, format_version);
+	CatalogDraftSchema *old = read_schema(schema, format_version);
 	List *identifiers = NIL;
 	ListCell *cell;
 
@@ -404,7 +419,7 @@ same_field(const CatalogDraftField *a, const CatalogDraftField *b)
 }
 
 static bool
-same_schema(CatalogDoc *one, CatalogDoc *other)
+same_schema(CatalogDraft *draft, CatalogDoc *one, CatalogDoc *other)
 {
 	CatalogDraftSchema *a;
 	CatalogDraftSchema *b;
@@ -415,8 +430,8 @@ same_schema(CatalogDoc *one, CatalogDoc *other)
 		list_length(catalog_doc_objects(other, "fields")))
 		return false;
 
-	a = catalog_draft_read_schema(one, CATALOG_MAX_FORMAT_VERSION);
-	b = catalog_draft_read_schema(other, CATALOG_MAX_FORMAT_VERSION);
+	a = catalog_draft_schema(draft, one, CATALOG_MAX_FORMAT_VERSION);
+	b = catalog_draft_schema(draft, other, CATALOG_MAX_FORMAT_VERSION);
 	if (list_length(a->fields) != list_length(b->fields) ||
 		!equal(a->identifiers, b->identifiers))
 		return false;
@@ -433,10 +448,10 @@ void
 catalog_draft_add_schema(CatalogDraft *draft, CatalogDoc *update)
 {
 	CatalogDoc *schema = catalog_doc_typed(update, "schema", CATALOG_AN_OBJECT, true);
-	List *by_id =
-		catalog_draft_read_schema(schema, draft->is_view ? CATALOG_MAX_FORMAT_VERSION
-														 : draft->format_version)
-			->by_id;
+	List *by_id = catalog_draft_schema(draft, schema,
+									   draft->is_view ? CATALOG_MAX_FORMAT_VERSION
+													  : draft->format_version)
+					  ->by_id;
 
 	(void) catalog_draft_enter(draft, CATALOG_SCHEMAS, schema, 0, same_schema);
 	if (!draft->is_view && by_id != NIL)

@@ -5,6 +5,7 @@
 #include "postgres.h"
 
 #include "common/int.h"
+#include "miscadmin.h"
 #include "utils/hsearch.h"
 
 #include "base/text.h"
@@ -61,11 +62,10 @@ id_of(CatalogDoc *holder)
 	return catalog_doc_long(holder, "snapshot-id");
 }
 
-static CatalogDoc *
-find_snapshot(const CatalogDraft *draft, int64 id)
+static CatalogDraftEntry *
+find_snapshot(CatalogDraft *draft, int64 id)
 {
-	return catalog_draft_find(catalog_doc_objects(draft->root, "snapshots"),
-							  "snapshot-id", id);
+	return catalog_draft_look_up(draft, CATALOG_SNAPSHOTS, catalog_draft_id_key(&id));
 }
 
 /* The snapshot ids of these objects, for has_id(). */
@@ -176,9 +176,7 @@ catalog_draft_add_snapshot(CatalogDraft *draft, CatalogDoc *update)
 	if (draft->format_version >= 3)
 		advance_row_id(draft, snapshot);
 
-	catalog_doc_add(catalog_draft_array(draft, "snapshots"), snapshot);
-	draft->added = lappend(draft->added, snapshot);
-	draft->changed = true;
+	(void) catalog_draft_put(draft, CATALOG_SNAPSHOTS, snapshot);
 }
 
 static CatalogDoc *
@@ -224,23 +222,23 @@ check_time(const CatalogDraft *draft, List *entries, int64 time)
 
 /* A rollback is logged at the time of the rollback, a new snapshot at its own. */
 static void
-move_main(CatalogDraft *draft, CatalogDoc *snapshot)
+move_main(CatalogDraft *draft, CatalogDoc *snapshot, bool is_new)
 {
-	CatalogDoc *log = catalog_draft_array(draft, "snapshot-log");
-	List *entries = catalog_doc_parts(log);
 	CatalogDoc *entry = catalog_doc_object();
 	int64 time = draft->now_ms;
 
-	if (list_member_ptr(draft->added, snapshot))
+	if (draft->snapshot_log == NULL)
+		draft->snapshot_log = catalog_draft_array(draft, "snapshot-log");
+	if (is_new)
 	{
 		time = catalog_doc_long(snapshot, "timestamp-ms");
 		draft->led = lappend(draft->led, snapshot);
 	}
-	check_time(draft, entries, time);
+	check_time(draft, catalog_doc_parts(draft->snapshot_log), time);
 
 	catalog_doc_set_long(entry, "timestamp-ms", time);
 	catalog_doc_set_long(entry, "snapshot-id", id_of(snapshot));
-	catalog_doc_add(log, entry);
+	catalog_doc_add(draft->snapshot_log, entry);
 	catalog_doc_set_long(draft->root, "current-snapshot-id", id_of(snapshot));
 }
 
@@ -248,19 +246,21 @@ void
 catalog_draft_set_ref(CatalogDraft *draft, CatalogDoc *update)
 {
 	char *name = catalog_doc_text(update, "ref-name", true);
-	CatalogDoc *refs = catalog_doc_get(draft->root, "refs");
-	CatalogDoc *ref = read_ref(update, name);
-	CatalogDoc *snapshot;
+	Bytes key = catalog_string_bytes(name);
+	CatalogDoc *ref = catalog_doc_member(name, read_ref(update, name));
+	CatalogDraftEntry *old = catalog_draft_look_up(draft, CATALOG_REFS, key);
+	CatalogDraftEntry *snapshot;
 
-	if (catalog_doc_equal(ref, catalog_doc_get(refs, name)))
+	if (old != NULL && catalog_doc_equal(ref, old->item))
 		return;
 	if ((snapshot = find_snapshot(draft, id_of(ref))) == NULL)
 		catalog_draft_refuse("Cannot set %s to unknown snapshot: %lld", name,
 							 (long long) id_of(ref));
 	if (strcmp(name, "main") == 0)
-		move_main(draft, snapshot);
-	(void) catalog_doc_set(refs, name, ref);
-	draft->changed = true;
+		move_main(draft, snapshot->item, snapshot->is_new);
+	catalog_draft_take_out(draft, CATALOG_REFS, key);
+	snapshot->refs =
+		lappend(snapshot->refs, catalog_draft_put(draft, CATALOG_REFS, ref));
 }
 
 static void
@@ -268,7 +268,7 @@ remove_ref(CatalogDraft *draft, const char *name)
 {
 	if (strcmp(name, "main") == 0)
 		catalog_doc_set_long(draft->root, "current-snapshot-id", CATALOG_NO_ID);
-	draft->changed |= catalog_doc_remove(catalog_doc_get(draft->root, "refs"), name);
+	catalog_draft_take_out(draft, CATALOG_REFS, catalog_string_bytes(name));
 }
 
 void
@@ -277,71 +277,109 @@ catalog_draft_remove_ref(CatalogDraft *draft, CatalogDoc *update)
 	remove_ref(draft, catalog_doc_text(update, "ref-name", true));
 }
 
-/* Their statistics go with them, and so do the branches and tags on them. */
+/* Tells the snapshots of the branches and tags that were there before this commit. */
+static void
+link_old_refs(CatalogDraft *draft)
+{
+	ListCell *cell;
+
+	foreach(cell, catalog_draft_entries(draft, CATALOG_REFS))
+	{
+		CatalogDraftEntry *ref = lfirst(cell);
+		CatalogDraftEntry *snapshot;
+
+		if (ref->item != NULL && !ref->is_new &&
+			(snapshot = find_snapshot(draft, id_of(ref->item))) != NULL)
+			snapshot->refs = lappend(snapshot->refs, ref);
+	}
+}
+
+/* Its statistics go with it, and so do the branches and tags on it. */
+static void
+remove_snapshot(CatalogDraft *draft, int64 id)
+{
+	CatalogDraftEntry *snapshot = find_snapshot(draft, id);
+	Bytes key = catalog_draft_id_key(&id);
+	ListCell *cell;
+
+	if (snapshot == NULL)
+		return;
+	if (!draft->removed_snapshots)
+		link_old_refs(draft);
+	draft->removed_snapshots = true;
+
+	catalog_draft_take_out(draft, CATALOG_SNAPSHOTS, key);
+	catalog_draft_take_out(draft, CATALOG_STATISTICS_FILES, key);
+	catalog_draft_take_out(draft, CATALOG_PARTITION_STATISTICS_FILES, key);
+	foreach(cell, snapshot->refs)
+	{
+		CatalogDraftEntry *ref = lfirst(cell);
+
+		if (ref->item != NULL)
+			remove_ref(draft, ref->item->key);
+	}
+}
+
 void
 catalog_draft_remove_snapshots(CatalogDraft *draft, CatalogDoc *update)
 {
-	List *ids = catalog_doc_parts(
-		catalog_doc_typed(update, "snapshot-ids", CATALOG_LONGS, true));
-	List *removed = catalog_draft_remove_ids(draft, "snapshots", "snapshot-id", ids);
-	HTAB *gone = collect_ids(removed);
 	ListCell *cell;
 
-	if (removed == NIL)
-		return;
-	draft->removed_snapshots = true;
-	(void) catalog_draft_remove_ids(draft, "statistics", "snapshot-id", ids);
-	(void) catalog_draft_remove_ids(draft, "partition-statistics", "snapshot-id", ids);
-	foreach(cell, list_copy(catalog_doc_parts(catalog_doc_get(draft->root, "refs"))))
+	foreach(cell, catalog_doc_parts(
+					  catalog_doc_typed(update, "snapshot-ids", CATALOG_LONGS, true)))
 	{
-		if (has_id(gone, lfirst(cell)))
-			remove_ref(draft, ((CatalogDoc *) lfirst(cell))->key);
+		int64 id = 0;
+
+		CHECK_FOR_INTERRUPTS();
+		(void) catalog_doc_integer(lfirst(cell), &id);
+		remove_snapshot(draft, id);
 	}
 }
 
 static void
-remove_file(CatalogDraft *draft, const char *array, CatalogDoc *holder)
+remove_file(CatalogDraft *draft, CatalogCollection files, CatalogDoc *holder)
 {
-	(void) catalog_draft_remove_ids(
-		draft, array, "snapshot-id",
-		list_make1(catalog_doc_typed(holder, "snapshot-id", CATALOG_A_LONG, true)));
+	int64 id = id_of(holder);
+
+	catalog_draft_take_out(draft, files, catalog_draft_id_key(&id));
 }
 
 /* A snapshot has at most one file of each kind. */
 static void
-set_file(CatalogDraft *draft, const char *array, CatalogDoc *update,
+set_file(CatalogDraft *draft, CatalogCollection files, CatalogDoc *file,
 		 const CatalogDocShape *shape)
 {
-	CatalogDoc *file = catalog_doc_typed(update, array, CATALOG_AN_OBJECT, true);
-
 	catalog_doc_check(file, shape);
-	remove_file(draft, array, file);
-	catalog_doc_add(catalog_draft_array(draft, array), file);
-	draft->changed = true;
+	remove_file(draft, files, file);
+	(void) catalog_draft_put(draft, files, file);
 }
 
 void
 catalog_draft_set_statistics(CatalogDraft *draft, CatalogDoc *update)
 {
-	set_file(draft, "statistics", update, statistics_shape);
+	set_file(draft, CATALOG_STATISTICS_FILES,
+			 catalog_doc_typed(update, "statistics", CATALOG_AN_OBJECT, true),
+			 statistics_shape);
 }
 
 void
 catalog_draft_remove_statistics(CatalogDraft *draft, CatalogDoc *update)
 {
-	remove_file(draft, "statistics", update);
+	remove_file(draft, CATALOG_STATISTICS_FILES, update);
 }
 
 void
 catalog_draft_set_partition_statistics(CatalogDraft *draft, CatalogDoc *update)
 {
-	set_file(draft, "partition-statistics", update, partition_statistics_shape);
+	set_file(draft, CATALOG_PARTITION_STATISTICS_FILES,
+			 catalog_doc_typed(update, "partition-statistics", CATALOG_AN_OBJECT, true),
+			 partition_statistics_shape);
 }
 
 void
 catalog_draft_remove_partition_statistics(CatalogDraft *draft, CatalogDoc *update)
 {
-	remove_file(draft, "partition-statistics", update);
+	remove_file(draft, CATALOG_PARTITION_STATISTICS_FILES, update);
 }
 
 /*

@@ -13,24 +13,40 @@
 #define TABLES 0x01
 #define VIEWS 0x02
 
+/* Each goes through a whole series.  A client's transaction has a handful. */
+#define MAX_SERIES_UPDATES 1000
+
+static void
+count_series_update(CatalogDraft *draft)
+{
+	if (++draft->series_updates > MAX_SERIES_UPDATES)
+		ereport(ERROR,
+				(errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+				 errmsg("a commit can have at most %d updates of schemas, specs, "
+						"sort orders and view versions",
+						MAX_SERIES_UPDATES)));
+}
+
 /*
  * Adds a schema, spec, order or version under the next id, unless the same is
  * there already.  Either way, that is now the last added; returns its id.
  */
 int64
 catalog_draft_enter(CatalogDraft *draft, CatalogSeries series, CatalogDoc *item,
-					int64 lowest_id, bool (*same)(CatalogDoc *a, CatalogDoc *b))
+					int64 lowest_id,
+					bool (*same)(CatalogDraft *draft, CatalogDoc *a, CatalogDoc *b))
 {
 	const CatalogSeriesInfo *info = &catalog_series[series];
 	CatalogDoc *array = catalog_draft_array(draft, info->array);
 	int64 next_id = lowest_id;
 	ListCell *cell;
 
+	count_series_update(draft);
 	foreach(cell, catalog_doc_parts(array))
 	{
 		int64 id = catalog_doc_long_or(lfirst(cell), info->id, 0);
 
-		if (same(lfirst(cell), item))
+		if (same(draft, lfirst(cell), item))
 			return draft->last_added[series] = id;
 		if (id >= PG_INT32_MAX)
 			catalog_draft_refuse("there is no id left for another %s", info->noun);
@@ -48,6 +64,7 @@ catalog_draft_choose(CatalogDraft *draft, CatalogSeries series, int64 id)
 {
 	const CatalogSeriesInfo *info = &catalog_series[series];
 
+	count_series_update(draft);
 	if (id == CATALOG_LAST_ADDED && (id = draft->last_added[series]) == CATALOG_NO_ID)
 		catalog_draft_refuse("Cannot set last added %s: no %s has been added",
 							 info->noun, info->noun);
@@ -71,9 +88,8 @@ compare_ids(const void *a, const void *b)
 }
 
 /* Takes out of an array the objects that have these ids, and returns them. */
-List *
-catalog_draft_remove_ids(CatalogDraft *draft, const char *array, const char *key,
-						 List *ids)
+static List *
+remove_ids(CatalogDraft *draft, const char *array, const char *key, List *ids)
 {
 	int count = list_length(ids);
 	int64 *sorted = palloc_array(int64, count);
@@ -107,10 +123,11 @@ remove_from_series(CatalogDraft *draft, CatalogSeries series, CatalogDoc *update
 				   const char *key, const char *complaint)
 {
 	const CatalogSeriesInfo *info = &catalog_series[series];
-	List *removed = catalog_draft_remove_ids(
+	List *removed = remove_ids(
 		draft, info->array, info->id,
 		catalog_doc_parts(catalog_doc_typed(update, key, CATALOG_INTS, true)));
 
+	count_series_update(draft);
 	if (catalog_draft_find(
 			removed, info->id,
 			catalog_doc_long_or(draft->root, info->current, CATALOG_NO_ID)))
@@ -227,19 +244,10 @@ static const CatalogDocShape key_shape[] = {
 	{"properties", CATALOG_A_TEXT_MAP},
 	{0}};
 
-/* The position of a key among the table's, or -1. */
-static int
-find_key(const CatalogDraft *draft, CatalogDoc *holder)
+static Bytes
+key_id_of(CatalogDoc *holder)
 {
-	char *id = catalog_doc_text(holder, "key-id", true);
-	ListCell *cell;
-
-	foreach(cell, catalog_doc_objects(draft->root, "encryption-keys"))
-	{
-		if (strcmp(catalog_doc_text(lfirst(cell), "key-id", true), id) == 0)
-			return foreach_current_index(cell);
-	}
-	return -1;
+	return catalog_string_bytes(catalog_doc_text(holder, "key-id", true));
 }
 
 static void
@@ -257,23 +265,14 @@ add_encryption_key(CatalogDraft *draft, CatalogDoc *update)
 		catalog_draft_refuse("\"encrypted-key-metadata\" must be plain base64");
 	(void) DirectFunctionCall2(binary_decode, CStringGetTextDatum(base64),
 							   CStringGetTextDatum("base64"));
-	if (find_key(draft, key) >= 0)
-		return;
-	catalog_doc_add(catalog_draft_array(draft, "encryption-keys"), key);
-	draft->changed = true;
+	if (catalog_draft_look_up(draft, CATALOG_ENCRYPTION_KEYS, key_id_of(key)) == NULL)
+		(void) catalog_draft_put(draft, CATALOG_ENCRYPTION_KEYS, key);
 }
 
 static void
 remove_encryption_key(CatalogDraft *draft, CatalogDoc *update)
 {
-	int position = find_key(draft, update);
-	List *keys = list_copy(catalog_doc_objects(draft->root, "encryption-keys"));
-
-	if (position < 0)
-		return;
-	(void) catalog_doc_set(draft->root, "encryption-keys",
-						   catalog_doc_array(list_delete_nth_cell(keys, position)));
-	draft->changed = true;
+	catalog_draft_take_out(draft, CATALOG_ENCRYPTION_KEYS, key_id_of(update));
 }
 
 /* An action with no function puts one of a series in force. */
@@ -341,6 +340,7 @@ catalog_draft_apply(CatalogDraft *draft, List *updates)
 
 	foreach(cell, updates)
 		apply(draft, lfirst(cell));
+	catalog_draft_store_indexes(draft);
 
 	/* No action reads a property, so one sort serves them all. */
 	if (draft->property_changes != NIL)

@@ -11,6 +11,9 @@
 #define DEFAULT_HISTORY 10
 #define DROP_DIALECT_PROPERTY "replace.drop-dialect.allowed"
 
+/* There are not so many engines, and it bounds the search for duplicates. */
+#define MAX_DIALECTS 100
+
 static const CatalogDocShape version_shape[] = {
 	{"version-id", CATALOG_AN_INT, true},
 	{"timestamp-ms", CATALOG_A_LONG, true},
@@ -47,13 +50,17 @@ dialects_of(CatalogDoc *version)
 			catalog_draft_refuse(
 				"Invalid view version: Cannot add multiple queries for dialect %s",
 				dialect);
+		if (list_length(dialects) == MAX_DIALECTS)
+			ereport(ERROR,
+					(errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+					 errmsg("a view can have at most %d dialects", MAX_DIALECTS)));
 		dialects = lappend(dialects, dialect);
 	}
 	return dialects;
 }
 
 static bool
-same_version(CatalogDoc *a, CatalogDoc *b)
+same_version(CatalogDraft *draft, CatalogDoc *a, CatalogDoc *b)
 {
 	static const char *const keys[] = {"schema-id", "summary", "representations",
 									   "default-catalog", "default-namespace"};
@@ -90,7 +97,7 @@ catalog_draft_add_view_version(CatalogDraft *draft, CatalogDoc *update)
 	(void) catalog_draft_enter(draft, CATALOG_VIEW_VERSIONS, version,
 							   Max(id_of(version), 0), same_version);
 	if (llast(catalog_doc_objects(draft->root, "versions")) == version)
-		draft->added = lappend(draft->added, version);
+		draft->added_versions = lappend(draft->added_versions, version);
 }
 
 static char *
@@ -165,7 +172,7 @@ void
 catalog_draft_finish_view(CatalogDraft *draft)
 {
 	CatalogDoc *current = catalog_draft_current(draft, CATALOG_VIEW_VERSIONS);
-	bool is_new = list_member_ptr(draft->added, current);
+	bool is_new = list_member_ptr(draft->added_versions, current);
 	int64 keep = catalog_draft_int_property(draft, HISTORY_PROPERTY, DEFAULT_HISTORY);
 
 	if (keep <= 0)
@@ -182,5 +189,6 @@ catalog_draft_finish_view(CatalogDraft *draft)
 		catalog_doc_set_long(entry, "version-id", id_of(current));
 		catalog_doc_add(catalog_draft_array(draft, "version-log"), entry);
 	}
-	expire_versions(draft, current, Max(keep, list_length(draft->added) + !is_new));
+	expire_versions(draft, current,
+					Max(keep, list_length(draft->added_versions) + !is_new));
 }

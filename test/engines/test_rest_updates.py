@@ -345,6 +345,39 @@ def test_statistics_and_keys(table):
     assert table.ids("encryption-keys", "key-id") == ["b"]
 
 
+def test_each_update_sees_those_before_it(create):
+    def remove(*numbers):
+        return update("remove-snapshots", snapshot_ids=numbers)
+
+    table = create(2)
+    table.append(1, 2)
+    table.commit(*(ref(1, name, "tag") for name in ("moved", "old")))
+    file = {"snapshot-id": 3, "statistics-path": "/s", "file-size-in-bytes": 1}
+    metadata = table.commit(
+        *(table.snapshot(3), ref(3, "early", "tag"), ref(2, "moved", "tag")),
+        update("set-partition-statistics", partition_statistics=file),
+        *(remove(1), ref(3, "late", "tag"), remove(3, 3)),
+        *(table.snapshot(1, step=2), ref(1, "again", "tag")),
+        *(add_key("a", "YQ=="), update("remove-encryption-key", key_id="a")),
+        add_key("a", "Yg=="),
+    )
+    assert table.ids("snapshots", "snapshot-id") == [2, 1]
+    refs = {name: to["snapshot-id"] for name, to in metadata["refs"].items()}
+    assert refs == {"main": 2, "moved": 2, "again": 1}
+    assert metadata["partition-statistics"] == []
+    assert table.ids("encryption-keys", "encrypted-key-metadata") == ["Yg=="]
+    table.refuses(400, "unknown snapshot", remove(1), ref(1, "t", "tag"))
+    table.refuses(400, "already exists", table.snapshot(4), table.snapshot(4, step=2))
+
+
+def test_a_commit_takes_a_thousand_schemas(create):
+    table = create(2)
+    changes = [schema(ID, PAGE | {"name": f"c{n}"}) for n in range(1001)]
+    table.refuses(400, "at most 1000 updates", *changes)
+    table.commit(*changes[:1000])
+    assert table.ids("schemas", "schema-id") == list(range(1001))
+
+
 def add_key(name, content):
     given = {"key-id": name, "encrypted-key-metadata": content}
     return update("add-encryption-key", encryption_key=given)
@@ -551,6 +584,7 @@ def test_views(rest, for_java):
         ("unknown version", use | {"view-version-id": 3}),
         ("unknown schema", add(("spark", "3"), schema_id=2)),
         ("multiple queries", add(("spark", "3"), ("Spark", "4"))),
+        ("at most 100 dialects", add(*((f"d{n}", "3") for n in range(101)))),
         ("loss of view dialects", add(("trino", "3")), use),
         ("unsupported", update("upgrade-format-version", format_version=2)),
         ("reassign", update("assign-uuid", uuid=UUID)),

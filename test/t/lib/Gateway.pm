@@ -22,6 +22,13 @@ sub start
 	return $self;
 }
 
+sub pid
+{
+	my ($self) = @_;
+
+	return $self->{process}{KIDS}[0]{PID};
+}
+
 # What it has logged.
 sub output
 {

@@ -33,9 +33,9 @@ catalog_thrift_reader(Bytes input, ThriftAllocator allocate,
 						  .memory_left = memory};
 }
 
-/* A signed big-endian integer of the wire type's width. */
-int64_t
-catalog_thrift_read_int(ByteReader *in, ThriftWire wire)
+/* Inline, since the loop unrolls wherever the wire type is a constant. */
+static inline int64_t
+read_int(ByteReader *in, ThriftWire wire)
 {
 	Bytes taken = bytes_take(in, thrift_wire_width(wire));
 	uint64_t value = taken.length > 0 && (taken.data[0] & 0x80) ? UINT64_MAX : 0;
@@ -45,11 +45,18 @@ catalog_thrift_read_int(ByteReader *in, ThriftWire wire)
 	return (int64_t) value;
 }
 
+/* A signed big-endian integer of the wire type's width. */
+int64_t
+catalog_thrift_read_int(ByteReader *in, ThriftWire wire)
+{
+	return read_int(in, wire);
+}
+
 /* Of the bytes in a string, or the elements in a collection. */
 static int
 read_count(ByteReader *in)
 {
-	int64_t count = catalog_thrift_read_int(in, THRIFT_WIRE_I32);
+	int64_t count = read_int(in, THRIFT_WIRE_I32);
 
 	if (count >= 0 && (uint64_t) count <= in->left)
 		return (int) count;
@@ -96,7 +103,7 @@ next_field(ByteReader *in, ThriftWire *wire, int *id)
 	*wire = bytes_read_byte(in);
 	if (*wire == THRIFT_WIRE_STOP)
 		return false;
-	*id = (int) catalog_thrift_read_int(in, THRIFT_WIRE_I16);
+	*id = (int) read_int(in, THRIFT_WIRE_I16);
 	return in->error == NULL;
 }
 
@@ -175,7 +182,7 @@ read_value(ThriftReader *reader, const ThriftType *type, void *result)
 {
 	ByteReader *in = &reader->in;
 	const uint8_t *start = in->next;
-	int64_t number = catalog_thrift_read_int(in, type->wire);
+	int64_t number = read_int(in, type->wire);
 	Bytes bytes;
 
 	if (type->wire == THRIFT_WIRE_BOOL)
@@ -286,12 +293,12 @@ bool
 catalog_thrift_read_message(ThriftReader *reader, ThriftMessage *message)
 {
 	ByteReader *in = &reader->in;
-	uint32_t word = (uint32_t) catalog_thrift_read_int(in, THRIFT_WIRE_I32);
+	uint32_t word = (uint32_t) read_int(in, THRIFT_WIRE_I32);
 
 	if ((word & 0xFFFF0000U) != THRIFT_VERSION_1)
 		return bytes_fail(in, "this is not Thrift's strict binary protocol");
 	message->kind = word & 0xFF;
 	message->name = read_bytes(in);
-	message->sequence = (int32_t) catalog_thrift_read_int(in, THRIFT_WIRE_I32);
+	message->sequence = (int32_t) read_int(in, THRIFT_WIRE_I32);
 	return in->error == NULL;
 }

@@ -31,7 +31,7 @@
  */
 #define LARGE_BYTES ((size_t) 512 << 10)
 #define HUGE_BYTES ((size_t) 16 << 20)
-#define QUIET_TIME (5 * GATEWAY_SECOND)
+#define QUIET_TIME (60 * GATEWAY_SECOND)
 
 typedef enum BackendState
 {

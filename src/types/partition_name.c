@@ -229,15 +229,19 @@ void
 catalog_append_path_escaped(StringInfo buf, const char *str)
 {
 	static const char hex_digits[] = "0123456789ABCDEF";
-	size_t length = strlen(str);
-	char *out;
+	char *out = buf->data + buf->len;
+	char *limit = buf->data + buf->maxlen - ESCAPE_LENGTH;
 
-	/* Too large a request must reach enlargeStringInfo() as one, not wrap round. */
-	enlargeStringInfo(buf, (int) Min(length * ESCAPE_LENGTH, PG_INT32_MAX));
-
-	out = buf->data + buf->len;
 	for (const unsigned char *p = (const unsigned char *) str; *p; p++)
 	{
+		/* The texts are short, so this costs less than measuring them first. */
+		if (unlikely(out >= limit))
+		{
+			buf->len = (int) (out - buf->data);
+			enlargeStringInfo(buf, ESCAPE_LENGTH);
+			out = buf->data + buf->len;
+			limit = buf->data + buf->maxlen - ESCAPE_LENGTH;
+		}
 		if (needs_escape[*p])
 		{
 			*out++ = '%';

@@ -11,6 +11,10 @@
  */
 #include "postgres.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "funcapi.h"
 #include "libpq/pqformat.h"
 
@@ -24,6 +28,7 @@
 PG_FUNCTION_INFO_V1(catalog_sql_serve_thrift);
 
 #define PIECE_BYTES (128 << 10)
+#define KEPT_HEAP_BYTES (16 << 20)
 
 struct HmsExchange
 {
@@ -77,6 +82,26 @@ answer(HmsExchange *exchange)
 	catalog_spool_rewind(&call->spool);
 }
 
+/*
+ * glibc would give a large call's memory back to the kernel, and the next call would
+ * spend up to a fifth of its time on page faults.  glibc sets these very thresholds
+ * by itself in a process that happens to free one block of 8 MB.
+ */
+static void
+keep_freed_memory(void)
+{
+#ifdef __GLIBC__
+	static bool is_done = false;
+
+	if (!is_done)
+	{
+		(void) mallopt(M_MMAP_THRESHOLD, KEPT_HEAP_BYTES / 2);
+		(void) mallopt(M_TRIM_THRESHOLD, KEPT_HEAP_BYTES);
+		is_done = true;
+	}
+#endif
+}
+
 static HmsExchange *
 start_exchange(FunctionCallInfo fcinfo)
 {
@@ -93,6 +118,7 @@ start_exchange(FunctionCallInfo fcinfo)
 	exchange->reader = catalog_hms_reader(
 		(Bytes){(const uint8 *) VARDATA_ANY(request), VARSIZE_ANY_EXHDR(request)});
 
+	keep_freed_memory();
 	catalog_act_as(catalog_optional_text(fcinfo, 1), NULL);
 	catalog_set_claimed_user(catalog_optional_text(fcinfo, 2));
 	answer(exchange);

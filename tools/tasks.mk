@@ -1,6 +1,7 @@
 # The targets that PGXS does not have.  Each sets up all it needs.
 
-TASKS = demo deb dist test test-version test-engines test-install soak lint format bench fuzz
+TASKS = demo deb dist test test-version test-sanitized test-engines test-install soak \
+	lint format bench fuzz
 .PHONY: $(TASKS) packages
 export PG_CONFIG
 
@@ -25,6 +26,10 @@ test: packages
 # make test-version TESTS=test/t/upgrade.pl [FROM=15] [MAJOR=18]
 test-version: packages
 	@tools/test-version $(or $(MAJOR),18) $(TESTS)
+
+# make test-sanitized [TESTS='sql/NAME.sql test/t/NAME.pl']
+test-sanitized:
+	@tools/with-sanitizers tools/run-tests $(or $(TESTS),sql/*.sql)
 
 # make test-engines [TESTS='test/engines/test_NAME.py -k PATTERN']
 test-engines:

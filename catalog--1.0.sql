@@ -1226,6 +1226,16 @@ RETURNS void
 AS 'MODULE_PATHNAME', 'catalog_sql_use' LANGUAGE c;
 COMMENT ON FUNCTION catalog.use IS 'set the session''s default catalog and database';
 
+CREATE FUNCTION catalog.default_catalog()
+RETURNS text
+AS 'MODULE_PATHNAME', 'catalog_sql_default_catalog' LANGUAGE c STABLE;
+COMMENT ON FUNCTION catalog.default_catalog IS 'the catalog of names that give none';
+
+CREATE FUNCTION catalog.default_database()
+RETURNS text
+AS 'MODULE_PATHNAME', 'catalog_sql_default_database' LANGUAGE c STABLE;
+COMMENT ON FUNCTION catalog.default_database IS 'the database of names that give none';
+
 -- Tables
 
 CREATE FUNCTION catalog_internal.list_temporary_views()
@@ -1884,6 +1894,16 @@ RETURNS boolean
 AS 'MODULE_PATHNAME', 'catalog_sql_drop_function' LANGUAGE c;
 COMMENT ON FUNCTION catalog.drop_function IS 'drop a function';
 
+CREATE FUNCTION catalog.get_function(name text)
+RETURNS catalog.functions
+AS 'MODULE_PATHNAME', 'catalog_sql_get_function' LANGUAGE c STABLE;
+COMMENT ON FUNCTION catalog.get_function IS 'a function''s row of the view functions';
+
+CREATE FUNCTION catalog.function_exists(name text)
+RETURNS boolean
+AS 'MODULE_PATHNAME', 'catalog_sql_function_exists' LANGUAGE c STABLE;
+COMMENT ON FUNCTION catalog.function_exists IS 'is there such a function that the caller may see?';
+
 CREATE FUNCTION catalog.create_procedure(
     name text, body text, parameters text = NULL, language text = NULL, comment text = NULL,
     properties jsonb = NULL, or_replace boolean = false, if_not_exists boolean = false)
@@ -2034,26 +2054,6 @@ RETURNS TABLE (object_type text, catalog_name text, database_name text, object_n
                full_name text, matched text, item text, value text)
 AS 'MODULE_PATHNAME', 'catalog_sql_search' LANGUAGE c STABLE ROWS 100;
 COMMENT ON FUNCTION catalog.search IS 'the names, columns, comments and properties that match a pattern';
-
-CREATE FUNCTION catalog.get_function(name text)
-RETURNS catalog.functions
-AS 'MODULE_PATHNAME', 'catalog_sql_get_function' LANGUAGE c STABLE;
-COMMENT ON FUNCTION catalog.get_function IS 'a function''s row of the view functions';
-
-CREATE FUNCTION catalog.function_exists(name text)
-RETURNS boolean
-AS 'MODULE_PATHNAME', 'catalog_sql_function_exists' LANGUAGE c STABLE;
-COMMENT ON FUNCTION catalog.function_exists IS 'is there such a function that the caller may see?';
-
-CREATE FUNCTION catalog.default_catalog()
-RETURNS text
-AS 'MODULE_PATHNAME', 'catalog_sql_default_catalog' LANGUAGE c STABLE;
-COMMENT ON FUNCTION catalog.default_catalog IS 'the catalog of names that give none';
-
-CREATE FUNCTION catalog.default_database()
-RETURNS text
-AS 'MODULE_PATHNAME', 'catalog_sql_default_database' LANGUAGE c STABLE;
-COMMENT ON FUNCTION catalog.default_database IS 'the database of names that give none';
 
 -- Storage roots
 

@@ -262,8 +262,8 @@ catalog_doc_equal(CatalogDoc *a, CatalogDoc *b)
 	return true;
 }
 
-void
-catalog_doc_append_to(StringInfo out, const CatalogDoc *doc)
+static void
+append_doc(StringInfo out, const CatalogDoc *doc)
 {
 	bool is_object = doc->kind == CATALOG_DOC_OBJECT;
 	ListCell *cell;
@@ -283,7 +283,7 @@ catalog_doc_append_to(StringInfo out, const CatalogDoc *doc)
 			escape_json(out, ((CatalogDoc *) lfirst(cell))->key);
 			appendStringInfoChar(out, ':');
 		}
-		catalog_doc_append_to(out, lfirst(cell));
+		append_doc(out, lfirst(cell));
 	}
 	appendStringInfoChar(out, is_object ? '}' : ']');
 }
@@ -294,7 +294,7 @@ catalog_doc_to_string(const CatalogDoc *doc)
 	StringInfoData out;
 
 	initStringInfo(&out);
-	catalog_doc_append_to(&out, doc);
+	append_doc(&out, doc);
 	return out.data;
 }
 

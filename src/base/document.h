@@ -33,7 +33,6 @@ typedef struct CatalogDoc
 /* document.c.  A document points into its text, which must last as long. */
 extern CatalogDoc *catalog_doc_parse(const char *text);
 extern CatalogDoc *catalog_doc_trusted(const char *text);
-extern void catalog_doc_append_to(StringInfo out, const CatalogDoc *doc);
 extern char *catalog_doc_to_string(const CatalogDoc *doc);
 
 extern List *catalog_doc_parts(CatalogDoc *container);

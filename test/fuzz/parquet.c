@@ -65,7 +65,8 @@ check_node(const ParquetFooter *footer, const ParquetNode *node, Bytes input)
 	}
 	assert(children == node->child_count);
 
-	for (int i = 0; i < footer->row_groups.count && node->physical != PARQUET_GROUP; i++)
+	for (int i = 0; i < footer->row_groups.count && node->physical != PARQUET_GROUP;
+		 i++)
 	{
 		ParquetSummary summary = catalog_parquet_summary(footer, i, node);
 

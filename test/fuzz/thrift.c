@@ -5,7 +5,8 @@
  * Its struct is read as each of Hive's in turn.  What can be read must be written
  * in a form that can be read again, and is then written alike.
  *
- * Link: src/formats/thrift_read.c src/formats/thrift_write.c src/formats/thrift_types.c src/formats/hive*.c
+ * Link: src/formats/thrift_read.c src/formats/thrift_write.c src/formats/thrift_types.c
+ * Link: src/formats/hive*.c
  */
 #include <assert.h>
 #include <stdlib.h>
@@ -16,10 +17,10 @@
 #include "formats/hive_statistics.h"
 
 static const ThriftType *const types[] = {
-	&catalog_hive_catalog,	   &catalog_hive_database,	 &catalog_hive_table,
-	&catalog_hive_partition,   &catalog_hive_statistics, &catalog_hive_constraints,
-	&catalog_hive_function,	   &catalog_hive_procedure,	 &catalog_hive_connector,
-	&catalog_hive_type,		   &catalog_hive_index,		 &catalog_hive_privilege,
+	&catalog_hive_catalog,		 &catalog_hive_database,   &catalog_hive_table,
+	&catalog_hive_partition,	 &catalog_hive_statistics, &catalog_hive_constraints,
+	&catalog_hive_function,		 &catalog_hive_procedure,  &catalog_hive_connector,
+	&catalog_hive_type,			 &catalog_hive_index,	   &catalog_hive_privilege,
 	&catalog_hive_privilege_set, &catalog_hive_environment};
 
 /* The reader leaves freeing to its caller, so each block is chained to the last. */

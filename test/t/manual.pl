@@ -173,7 +173,11 @@ for my $object (
 	my ($kind, $name, $arguments, $columns) = @$object;
 	my $home = delete $index{"$kind $name"};
 
-	push(@undocumented, "$kind $name is not in the index"), next unless $home;
+	if (!$home)
+	{
+		push @undocumented, "$kind $name is not in the index";
+		next;
+	}
 
 	my $page = prose($pages{$home});
 	push @undocumented, "$home lacks $name($arguments)"

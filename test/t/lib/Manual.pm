@@ -65,7 +65,7 @@ sub play
 		my $echo = $shown ? $shown . $line : $line;
 		my $output;
 
-		$transcript =~ /\G(.*?)^\Q$echo\E\n/msgc or return @problems, "psql ended at: $previous";
+		$transcript =~ /\G(.*?)^\Q$echo\E\n/msgc or return (@problems, "psql ended at: $previous");
 		$output = $1;
 		push @problems, "$previous\n${shown}gave:\n$output" unless agrees($output, $shown);
 		($previous, $shown) = ($line, $results);

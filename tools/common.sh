@@ -54,3 +54,9 @@ summarize() {
 	echo "$passed passed, $failed failed"
 	[ "$failed" = 0 ]
 }
+
+# copy_sources DIRECTORY: what a build and its tests need, without the objects.
+copy_sources() {
+	tar -c -C "$checkout" --exclude='*.[od]' \
+		Makefile README.md catalog.control docs expected packaging sql src test tools | tar -x -C "$1"
+}

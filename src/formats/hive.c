@@ -60,7 +60,7 @@ static const ThriftType skew_type = THRIFT_STRUCT_TYPE(
 
 const ThriftType catalog_hive_storage = THRIFT_STRUCT_TYPE(
 	HiveStorage,
-	THRIFT_FILLED(HiveStorage, 1, columns, THRIFT_LIST_OF(&catalog_hive_field)),
+	THRIFT_FILLED(HiveStorage, 1, columns, THRIFT_SHARED_LIST_OF(&catalog_hive_field)),
 	THRIFT_OPTIONAL(HiveStorage, 2, location, &catalog_thrift_text),
 	THRIFT_OPTIONAL(HiveStorage, 3, input_format, &catalog_thrift_text),
 	THRIFT_OPTIONAL(HiveStorage, 4, output_format, &catalog_thrift_text),

@@ -114,6 +114,7 @@ typedef struct ThriftType
 	const ThriftMember *members;	  /* of a struct */
 	const struct ThriftType *element; /* of a list; of a map, the values' */
 	const struct ThriftType *key;
+	bool is_shared; /* a list that a message repeats, and that nobody changes */
 } ThriftType;
 
 extern const ThriftType catalog_thrift_bool, catalog_thrift_byte, catalog_thrift_i16,
@@ -145,6 +146,8 @@ extern const ThriftType catalog_thrift_text, catalog_thrift_bytes,
 	{THRIFT_WIRE_STRUCT, THRIFT_AS_STRUCT, sizeof(owner), THRIFT_MEMBERS(__VA_ARGS__)}
 #define THRIFT_LIST_OF(type) \
 	(&(const ThriftType){THRIFT_WIRE_LIST, THRIFT_AS_LIST, sizeof(ThriftList), NULL, type})
+#define THRIFT_SHARED_LIST_OF(type) \
+	(&(const ThriftType){THRIFT_WIRE_LIST, THRIFT_AS_LIST, sizeof(ThriftList), NULL, type, NULL, true})
 #define THRIFT_SET_OF(type) \
 	(&(const ThriftType){THRIFT_WIRE_SET, THRIFT_AS_LIST, sizeof(ThriftList), NULL, type})
 #define THRIFT_MAP_OF(key, type) \
@@ -181,6 +184,11 @@ typedef struct ThriftReader
 	const char *missing; /* the name of a required member, if that is the error */
 	size_t memory_left;
 	int depth;
+
+	/* The last list that may be shared. */
+	const ThriftType *shared_type;
+	Bytes shared_bytes;
+	ThriftList shared_list;
 } ThriftReader;
 
 extern ThriftReader catalog_thrift_reader(Bytes input, ThriftAllocator allocate,

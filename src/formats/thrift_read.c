@@ -177,6 +177,27 @@ read_collection(ThriftReader *reader, const ThriftType *type, void *result)
 		*(ThriftList *) result = (ThriftList){values, count};
 }
 
+/* An encoding tells where it ends, so input that starts with it is the same list. */
+static void
+read_shared_list(ThriftReader *reader, const ThriftType *type, ThriftList *result)
+{
+	ByteReader *in = &reader->in;
+	const uint8_t *start = in->next;
+	Bytes last = reader->shared_bytes;
+
+	if (reader->shared_type == type && last.length <= in->left &&
+		memcmp(start, last.data, last.length) == 0)
+	{
+		(void) bytes_take(in, last.length);
+		*result = reader->shared_list;
+		return;
+	}
+	read_collection(reader, type, result);
+	reader->shared_type = in->error == NULL ? type : NULL;
+	reader->shared_bytes = (Bytes){start, (size_t) (in->next - start)};
+	reader->shared_list = *result;
+}
+
 static void
 read_value(ThriftReader *reader, const ThriftType *type, void *result)
 {
@@ -222,7 +243,12 @@ read_value(ThriftReader *reader, const ThriftType *type, void *result)
 		case THRIFT_AS_LIST:
 		case THRIFT_AS_MAP:
 			if (descend(reader))
-				read_collection(reader, type, result);
+			{
+				if (type->is_shared)
+					read_shared_list(reader, type, result);
+				else
+					read_collection(reader, type, result);
+			}
 			reader->depth--;
 			break;
 	}

@@ -3,7 +3,7 @@
  *		Finding where a message of Thrift's binary protocol ends, as it arrives.
  *
  * An unframed message does not say how long it is, so it has to be walked.  The
- * scanner takes it in pieces of any size, looks at each byte at most once, and
+ * scanner takes it in pieces of any size, never goes back to an earlier one, and
  * allocates nothing.  A framed message begins with its length, which is positive,
  * where an unframed one has a version with the top bit set; it is walked as well.
  *
@@ -12,6 +12,10 @@
 #include "formats/thrift_scan.h"
 
 #define VERSION_MASK 0xFFFF0000U
+
+/* A field starts with its type and its id, and then a string with its length. */
+#define FIELD_HEADER_BYTES 3
+#define STRING_FIELD_BYTES (FIELD_HEADER_BYTES + 4)
 
 /* What the next bytes are. */
 typedef enum Expected
@@ -219,6 +223,34 @@ absorb(ThriftScanner *scanner, const uint8_t *data, size_t length)
 }
 
 /*
+ * Between two fields, passes the strings and numbers that have come whole, which are
+ * most of a message.  Anything else, or anything wrong, is left to advance().
+ */
+static size_t
+pass_plain_fields(ThriftScanner *scanner, const uint8_t *data, size_t length)
+{
+	size_t room = length < scanner->left ? length : scanner->left;
+	size_t used = 0;
+
+	while (room - used > STRING_FIELD_BYTES)
+	{
+		const uint8_t *field = data + used;
+		size_t size = FIELD_HEADER_BYTES + thrift_wire_width(field[0]);
+
+		if (field[0] == THRIFT_WIRE_STRING)
+			size = STRING_FIELD_BYTES + ((size_t) field[3] << 24 | field[4] << 16 |
+										 field[5] << 8 | field[6]);
+
+		/* At least the byte that ends the struct must follow. */
+		if (size == FIELD_HEADER_BYTES || size >= room - used)
+			break;
+		used += size;
+	}
+	scanner->left -= used;
+	return used;
+}
+
+/*
  * Returns how many of the bytes belong to the message.  That is all of them,
  * unless the scanner is then complete or has an error.
  */
@@ -229,8 +261,11 @@ catalog_thrift_scan(ThriftScanner *scanner, Bytes input)
 
 	while (scanner->error == NULL && !scanner->is_complete)
 	{
-		size_t length = input.length - used;
+		size_t length;
 
+		if (scanner->expected == EXPECT_FIELD_TYPE)
+			used += pass_plain_fields(scanner, input.data + used, input.length - used);
+		length = input.length - used;
 		if (length > scanner->wanted)
 			length = scanner->wanted;
 		if (length > 0)

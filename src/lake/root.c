@@ -44,7 +44,7 @@ catalog_path_find(const char *location, Oid role, int privilege, CatalogPath *pa
 	const char *key;
 
 	/* A relative path has a canonical form too, but lies within nothing. */
-	if (root == NULL || !catalog_location_within(location, root->location))
+	if (root == NULL || !catalog_location_is_absolute(location))
 		return false;
 
 	key = canonical + strlen(root->canonical);

@@ -8,10 +8,9 @@
 #include "postgres.h"
 
 #include "access/xact.h"
-#include "miscadmin.h"
+#include "utils/builtins.h"
 #include "utils/memutils.h"
 
-#include "base/arrays.h"
 #include "base/text.h"
 #include "model/partition_scan.h"
 #include "types/location.h"
@@ -315,36 +314,69 @@ catalog_partition_set_location(CatalogTable *table, CatalogPartition *partition,
 																		: location;
 }
 
-/* All the properties, counters included; NULL if there are none. */
+bool
+catalog_partition_has_counters(const CatalogPartition *partition)
+{
+	for (int i = 0; i < CATALOG_COUNTERS; i++)
+	{
+		if (partition->counters[i] != CATALOG_UNKNOWN_COUNT)
+			return true;
+	}
+	return false;
+}
+
+/* A counter as a property's value; NULL if it is unknown. */
+char *
+catalog_partition_counter_text(const CatalogPartition *partition, int counter)
+{
+	char *digits;
+
+	if (partition->counters[counter] == CATALOG_UNKNOWN_COUNT)
+		return NULL;
+	digits = palloc(MAXINT8LEN + 1);
+	(void) pg_lltoa(partition->counters[counter], digits);
+	return digits;
+}
+
+/* Puts all the properties, counters included, into the open object. */
+void
+catalog_partition_put_properties(CatalogJson *json, const CatalogPartition *partition)
+{
+	catalog_json_put_members(json, partition->properties);
+	for (int i = 0; i < CATALOG_COUNTERS; i++)
+	{
+		char *digits = catalog_partition_counter_text(partition, i);
+
+		if (digits != NULL)
+			catalog_json_put_text(json, catalog_counter_properties[i], digits);
+	}
+}
+
+/* The same as an object; NULL if there are none. */
 Jsonb *
 catalog_partition_properties(const CatalogPartition *partition)
 {
-	CatalogJson *json = NULL;
+	CatalogJson *json;
 
-	for (int i = 0; i < CATALOG_COUNTERS; i++)
-	{
-		if (partition->counters[i] == CATALOG_UNKNOWN_COUNT)
-			continue;
-		if (json == NULL)
-		{
-			json = catalog_json_start();
-			catalog_json_put_members(json, partition->properties);
-		}
-		catalog_json_put_text(json, catalog_counter_properties[i],
-							  psprintf("%lld", (long long) partition->counters[i]));
-	}
-	return json ? catalog_json_finish(json) : partition->properties;
+	if (!catalog_partition_has_counters(partition))
+		return partition->properties;
+	json = catalog_json_start();
+	catalog_partition_put_properties(json, partition);
+	return catalog_json_finish(json);
 }
 
-/* A property moves to its column only if it would come back spelt the same. */
-static bool
-store_as_counter(CatalogPartition *partition, const CatalogJsonMember *property)
+/*
+ * Returns false if the property has no column, or would not come back from it spelt
+ * the same.
+ */
+bool
+catalog_partition_set_counter(CatalogPartition *partition, const char *key,
+							  const char *value)
 {
 	for (int i = 0; i < CATALOG_COUNTERS; i++)
 	{
-		if (strcmp(property->key, catalog_counter_properties[i]) == 0)
-			return catalog_parse_count(catalog_json_scalar_text(&property->value),
-									   &partition->counters[i]);
+		if (strcmp(key, catalog_counter_properties[i]) == 0)
+			return catalog_parse_count(value, &partition->counters[i]);
 	}
 	return false;
 }
@@ -365,148 +397,14 @@ catalog_partition_alter_properties(CatalogPartition *partition, Jsonb *changes)
 	{
 		CatalogJsonMember *property = lfirst(cell);
 
-		if (store_as_counter(partition, property))
+		if (catalog_partition_set_counter(partition, property->key,
+										  catalog_json_scalar_text(&property->value)))
 			continue;
 		if (rest == NULL)
 			rest = catalog_json_start();
 		catalog_json_put(rest, property->key, &property->value);
 	}
 	partition->properties = rest ? catalog_json_finish(rest) : NULL;
-}
-
-static int
-compare_keys(const ListCell *a, const ListCell *b)
-{
-	CHECK_FOR_INTERRUPTS();
-	return catalog_key_compare(((CatalogPartition *) lfirst(a))->key,
-							   ((CatalogPartition *) lfirst(b))->key);
-}
-
-/* list_sort() is not stable by itself. */
-static int
-compare_keys_stably(const ListCell *a, const ListCell *b)
-{
-	int order = compare_keys(a, b);
-
-	return order != 0 ? order
-					  : ((CatalogPartition *) lfirst(a))->position -
-							((CatalogPartition *) lfirst(b))->position;
-}
-
-/*
- * Sorts by key, which also keeps overlapping batches from deadlocking, and keeps
- * the first of each.  Sets *repeat, if given, to one of the others or to NULL.
- */
-List *
-catalog_partitions_sort(List *partitions, CatalogPartition **repeat)
-{
-	int kept = 0;
-	ListCell *cell;
-
-	if (repeat != NULL)
-		*repeat = NULL;
-	foreach(cell, partitions)
-		((CatalogPartition *) lfirst(cell))->position = foreach_current_index(cell);
-	list_sort(partitions, compare_keys_stably);
-	foreach(cell, partitions)
-	{
-		if (kept == 0 || compare_keys(list_nth_cell(partitions, kept - 1), cell) != 0)
-			lfirst(list_nth_cell(partitions, kept++)) = lfirst(cell);
-		else if (repeat != NULL)
-			*repeat = lfirst(cell);
-	}
-	return list_truncate(partitions, kept);
-}
-
-/* Their keys, as a parameter of type bytea[]. */
-CatalogArg
-catalog_arg_keys(List *partitions)
-{
-	Datum *keys = palloc(list_length(partitions) * sizeof(Datum));
-	ListCell *cell;
-
-	foreach(cell, partitions)
-		keys[foreach_current_index(cell)] =
-			catalog_arg_key(((CatalogPartition *) lfirst(cell))->key).value;
-	return catalog_arg_pointer(
-		BYTEAARRAYOID,
-		catalog_make_array(keys, NULL, list_length(partitions), BYTEAOID));
-}
-
-/* As many as one event takes, starting at this position. */
-List *
-catalog_partitions_slice(List *partitions, int start)
-{
-	return list_truncate(list_copy_tail(partitions, start),
-						 CATALOG_PARTITIONS_PER_EVENT);
-}
-
-void
-catalog_partitions_put_names(CatalogJson *json, const char *key, CatalogTable *table,
-							 List *partitions)
-{
-	ListCell *cell;
-
-	catalog_json_begin_array(json, key);
-	foreach(cell, partitions)
-	{
-		CHECK_FOR_INTERRUPTS();
-		catalog_json_put_text(json, NULL, catalog_partition_name(table, lfirst(cell)));
-	}
-	catalog_json_end_array(json);
-}
-
-static bool
-has_properties(const CatalogPartition *partition)
-{
-	for (int i = 0; i < CATALOG_COUNTERS; i++)
-	{
-		if (partition->counters[i] != CATALOG_UNKNOWN_COUNT)
-			return true;
-	}
-	return partition->properties != NULL;
-}
-
-/*
- * Starts the payload of a batch's event.  To keep that small, "locations" and
- * "properties" are there only if some partition has more than the default.
- */
-CatalogJson *
-catalog_partitions_payload(CatalogTable *table, List *partitions)
-{
-	CatalogJson *json = catalog_json_start();
-	bool any_location = false;
-	bool any_properties = false;
-	ListCell *cell;
-
-	catalog_partitions_put_names(json, "partitions", table, partitions);
-	catalog_json_put_text(json, "table_location",
-						  catalog_table_own_descriptor(table)->location);
-	foreach(cell, partitions)
-	{
-		any_location |= catalog_partition_lies_elsewhere(table, lfirst(cell));
-		any_properties |= has_properties(lfirst(cell));
-	}
-
-	if (any_location)
-	{
-		catalog_json_begin_array(json, "locations");
-		foreach(cell, partitions)
-			catalog_json_put_text(json, NULL,
-								  catalog_partition_lies_elsewhere(table, lfirst(cell))
-									  ? catalog_partition_location(table, lfirst(cell))
-									  : NULL);
-		catalog_json_end_array(json);
-	}
-	if (any_properties)
-	{
-		catalog_json_begin_array(json, "properties");
-		foreach(cell, partitions)
-			catalog_json_put_jsonb(json, NULL,
-								   catalog_partition_properties(lfirst(cell)));
-		catalog_json_end_array(json);
-	}
-	return json;
 }
 
 void

@@ -85,19 +85,28 @@ extern char *catalog_partition_location(CatalogTable *table,
 extern char *catalog_data_location(CatalogTable *table, CatalogPartition *partition);
 extern void catalog_partition_set_location(CatalogTable *table,
 										   CatalogPartition *partition, char *location);
+extern bool catalog_partition_has_counters(const CatalogPartition *partition);
+extern char *catalog_partition_counter_text(const CatalogPartition *partition,
+											int counter);
+extern void catalog_partition_put_properties(CatalogJson *json,
+											 const CatalogPartition *partition);
 extern Jsonb *catalog_partition_properties(const CatalogPartition *partition);
+extern bool catalog_partition_set_counter(CatalogPartition *partition, const char *key,
+										  const char *value);
 extern void catalog_partition_alter_properties(CatalogPartition *partition,
 											   Jsonb *changes);
+pg_noreturn extern void catalog_partition_report_missing(CatalogTable *table,
+														 CatalogPartition *partition);
+pg_noreturn extern void catalog_partition_report_duplicate(CatalogTable *table,
+														   CatalogPartition *partition);
+
+/* partition_batch.c */
 extern List *catalog_partitions_sort(List *partitions, CatalogPartition **repeat);
 extern CatalogArg catalog_arg_keys(List *partitions);
 extern List *catalog_partitions_slice(List *partitions, int start);
 extern void catalog_partitions_put_names(CatalogJson *json, const char *key,
 										 CatalogTable *table, List *partitions);
 extern CatalogJson *catalog_partitions_payload(CatalogTable *table, List *partitions);
-pg_noreturn extern void catalog_partition_report_missing(CatalogTable *table,
-														 CatalogPartition *partition);
-pg_noreturn extern void catalog_partition_report_duplicate(CatalogTable *table,
-														   CatalogPartition *partition);
 
 /* partition_add.c */
 extern List *catalog_partitions_admit(CatalogTable *table, List *partitions,

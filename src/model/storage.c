@@ -13,6 +13,7 @@
 
 #include "access/xlog.h"
 #include "miscadmin.h"
+#include "utils/builtins.h"
 
 #include "base/cache.h"
 #include "base/json.h"
@@ -85,7 +86,12 @@ catalog_storages_changed(void)
 static char *
 database_identity(void)
 {
-	return psprintf(UINT64_FORMAT "/%u", GetSystemIdentifier(), MyDatabaseId);
+	static char identity[2 * (MAXINT8LEN + 1)];
+
+	if (identity[0] == '\0')
+		snprintf(identity, sizeof(identity), UINT64_FORMAT "/%u", GetSystemIdentifier(),
+				 MyDatabaseId);
+	return identity;
 }
 
 /* A standby has its primary's identity, but must leave the files to the primary. */

@@ -118,6 +118,8 @@ apply_options(const char *table_name, CatalogTableDefinition *definition,
 	definition->comment = catalog_altered_text(definition->comment, options.comment);
 
 	catalog_subject_begin(&subject, "table", table_name);
+	if (options.location != NULL)
+		catalog_location_check_length(options.location);
 	definition->properties =
 		catalog_properties_merge(definition->properties, options.properties);
 	catalog_subject_end(&subject);

@@ -155,18 +155,27 @@ make_directory(Maker *maker, CatalogPath path)
 		size_t start = strlen(maker->parent_key);
 		size_t end = start + strcspn(path.key + start, "/");
 		char *name = pnstrdup(path.key + start, end - start);
-		bool is_new = catalog_local_mkdir(maker->parent, &maker->status, name);
+		bool is_last = path.key[end] == '\0';
+		struct stat status;
+		bool is_new;
 		int fd;
 
+		/* Engines mostly write the files first, and then one call is enough. */
+		if (is_last &&
+			fstatat(maker->parent, name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+			S_ISDIR(status.st_mode))
+			return;
+
+		is_new = catalog_local_mkdir(maker->parent, &maker->status, name);
 		if (is_new)
 			remember(maker->root, path.key, end);
 		else if (errno != EEXIST)
 			catalog_local_fail("create", path);
-		if (is_new && path.key[end] == '\0')
+		if (is_new && is_last)
 			return;
 
 		fd = catalog_local_open_directory(maker->parent, name);
-		if (fd >= 0 && path.key[end] == '\0')
+		if (fd >= 0 && is_last)
 		{
 			close(fd);
 			return;

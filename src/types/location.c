@@ -49,8 +49,8 @@ scheme_length(const char *location)
 	return strncmp(p, ":/", 2) == 0 ? p - location : 0;
 }
 
-static bool
-is_absolute(const char *location)
+bool
+catalog_location_is_absolute(const char *location)
 {
 	return location[0] == '/' || scheme_length(location) > 0;
 }
@@ -83,7 +83,7 @@ void
 catalog_location_check(const char *location)
 {
 	catalog_location_check_length(location);
-	if (!is_absolute(location))
+	if (!catalog_location_is_absolute(location))
 		ereport(ERROR,
 				(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				 errmsg("invalid location \"%s\"", catalog_excerpt(location)),
@@ -134,7 +134,7 @@ catalog_location_of_metadata(const char *metadata_location)
 	const char *path = path_start(location);
 	char *slash = strrchr(path, '/');
 
-	if (!is_absolute(location) || slash == NULL || slash == path)
+	if (!catalog_location_is_absolute(location) || slash == NULL || slash == path)
 		return NULL;
 	*slash = '\0';
 
@@ -160,17 +160,20 @@ append_canonical_root(StringInfo buf, const char *location)
 		scheme = "s3";
 	if (strcmp(scheme, "file") == 0 && strcmp(authority, "localhost") == 0)
 		authority = "";
-	appendStringInfo(buf, "%s://%s/", scheme, authority);
+	appendStringInfoString(buf, scheme);
+	appendStringInfoString(buf, "://");
+	appendStringInfoString(buf, authority);
+	appendStringInfoChar(buf, '/');
 }
 
 char *
 catalog_location_canonical(const char *location)
 {
 	const char *segment = path_start(location);
-	StringInfoData buf;
+	int size = (int) (strlen(location) + sizeof("file:////"));
+	StringInfoData buf = {.data = palloc(size), .maxlen = size};
 	int root_length;
 
-	initStringInfo(&buf);
 	append_canonical_root(&buf, location);
 	root_length = buf.len;
 
@@ -202,7 +205,7 @@ catalog_location_within(const char *location, const char *ancestor)
 {
 	char *prefix = catalog_location_canonical(ancestor);
 
-	return is_absolute(location) &&
+	return catalog_location_is_absolute(location) &&
 		   strncmp(catalog_location_canonical(location), prefix, strlen(prefix)) == 0;
 }
 

@@ -12,6 +12,7 @@ extern char *catalog_location_for_name(const char *parent, const char *name,
 									   const char *suffix);
 extern char *catalog_location_of_metadata(const char *metadata_location);
 
+extern bool catalog_location_is_absolute(const char *location);
 extern char *catalog_location_canonical(const char *location);
 extern bool catalog_location_within(const char *location, const char *ancestor);
 extern bool catalog_locations_overlap(const char *a, const char *b);

@@ -21,14 +21,20 @@ runtime = $(shell clang -print-file-name=libclang_rt.$(1)-$(shell uname -m).$(2)
 # the runtime first, after any libraries that EARLY_LIBRARIES names.  A server frees
 # nothing at exit, so only the gateway is checked for leaks.
 install install-lib install-gateway: wrap-server
-wrap-server:
+wrap-server: first.so
 	$(if $(DESTDIR),,$(error the sanitized build is only for a copy of the server))
+	cp first.so '$(DESTDIR)$(bindir)'
 	mv '$(DESTDIR)$(bindir)/postgres' '$(DESTDIR)$(bindir)/postgres.real'
 	printf '%s\n' '#!/bin/sh' \
 		'export ASAN_OPTIONS="$$ASAN_OPTIONS:detect_leaks=0:verify_asan_link_order=0"' \
-		'LD_PRELOAD="$$EARLY_LIBRARIES $(call runtime,asan,so)" exec "$$0.real" "$$@"' \
+		'LD_PRELOAD="$$EARLY_LIBRARIES $(call runtime,asan,so) $${0%/*}/first.so" exec "$$0.real" "$$@"' \
 		> '$(DESTDIR)$(bindir)/postgres'
 	chmod 755 '$(DESTDIR)$(bindir)/postgres'
+
+# An empty library, whose constructor starts the runtime before any other can.  p11-kit's
+# calls malloc while it holds libc's lock on locales, and starting from there hangs.
+first.so:
+	clang -fsanitize=address -fPIC -shared -Wl,-z,initfirst -o $@ -x c /dev/null
 
 # For test/fuzz/lib/run.
 libfuzzer.so:

@@ -161,10 +161,11 @@ for my $case (
 }
 
 # A request.  The gateway refuses one by the size that it declares.
-my $gateway = Gateway->start($node->connstr('postgres'), qw(--thrift 0 --rest 0 --anonymous engine --pool 1));
+my $gateway = Gateway->start($node->connstr('postgres') . ' application_name=capped',
+	qw(--thrift 0 --rest 0 --anonymous engine --pool 1));
 call_thrift(open_port($gateway->port('Thrift')), get_database => 'default');
 
-my $backend = $node->safe_psql('postgres', q{SELECT pid FROM pg_stat_activity WHERE application_name = 'catalog-gateway'});
+my $backend = $node->safe_psql('postgres', q{SELECT pid FROM pg_stat_activity WHERE application_name = 'capped'});
 my $pid = $gateway->pid;
 my $bulk = 'x' x (256 * $MB - 100);
 

@@ -193,12 +193,10 @@ parameters_of(const CatalogPartition *partition)
 	}
 	for (int i = 0; i < CATALOG_COUNTERS; i++)
 	{
-		char *digits;
+		char *digits = catalog_partition_counter_text(partition, i);
 
-		if (partition->counters[i] == CATALOG_UNKNOWN_COUNT)
+		if (digits == NULL)
 			continue;
-		digits = palloc(MAXINT8LEN + 1);
-		(void) pg_lltoa(partition->counters[i], digits);
 		keys[count] = catalog_counter_properties[i];
 		values[count++] = digits;
 	}
@@ -324,15 +322,25 @@ incoming(HmsConverter *converter, const HiveStorage *storage,
 		 const CatalogDescriptor *base)
 {
 	ThriftWriter *out = &converter->scratch;
+	HiveStorage difference;
+	bool same_columns;
 	Incoming *entry;
 	uint64 hash;
 
 	if (storage == NULL)
 		return base->id;
 
+	/* The columns are most of it, and quicker to compare than to encode. */
+	difference = *storage;
+	same_columns = catalog_hms_same_fields(
+		storage->columns, outgoing(converter, base->id)->storage->columns);
+	if (same_columns)
+		difference.columns = (ThriftList){0};
+
 	out->length = 0;
 	catalog_thrift_write_int(out, THRIFT_WIRE_I64, base->id);
-	write_all_but_location(out, *storage);
+	catalog_thrift_write_int(out, THRIFT_WIRE_BOOL, same_columns);
+	write_all_but_location(out, difference);
 	hash = hash_bytes_extended(out->data, (int) out->length, 0);
 	entry = find_entry(converter, &converter->incoming, sizeof(Incoming), &hash);
 
@@ -385,6 +393,22 @@ given_location(const HivePartition *given)
 	return location && *location != '\0' ? location : NULL;
 }
 
+/* Engines mostly send nothing but counts, and those need not pass through JSON. */
+static void
+set_parameters(CatalogPartition *partition, ThriftMap parameters)
+{
+	for (int i = 0; i < parameters.count; i++)
+	{
+		if (!catalog_partition_set_counter(partition, ((char **) parameters.keys)[i],
+										   ((char **) parameters.values)[i]))
+		{
+			catalog_partition_alter_properties(partition,
+											   catalog_hms_properties(parameters));
+			return;
+		}
+	}
+}
+
 /*
  * A partition for catalog_partitions_admit(), exactly as given.  Only a missing
  * storage, location or time of creation is filled in.
@@ -405,9 +429,7 @@ catalog_hms_new_partition(HmsConverter *converter, const HivePartition *given)
 		catalog_partition_set_location(table, partition, location);
 	else if ((location = catalog_partition_location(table, partition)) != NULL)
 		catalog_location_check_length(location);
-	if (given->parameters.count > 0)
-		catalog_partition_alter_properties(partition,
-										   catalog_hms_properties(given->parameters));
+	set_parameters(partition, given->parameters);
 	catalog_subject_end(&subject);
 
 	partition->engine_fields = engine_fields_of(given);

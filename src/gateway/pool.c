@@ -38,6 +38,7 @@ typedef enum BackendState
 	BACKEND_CLOSED,
 	BACKEND_OPENING, /* its session and error belong to an errand */
 	BACKEND_IDLE,
+	BACKEND_SENDING, /* a huge request; its session belongs to an errand */
 	BACKEND_SERVING,
 	BACKEND_FINISHING_FILE_WORK
 } BackendState;
@@ -47,9 +48,10 @@ typedef struct Backend
 	BackendState state;
 	GatewaySession session;
 	GatewayWatch watch;
-	GatewayErrand opening;
+	GatewayErrand errand;
 	char error[GATEWAY_MESSAGE_BYTES];
 	GatewayJob *job;
+	bool was_sent;
 	int64_t idle_since;
 	size_t largest_message;
 	bool was_cancelled; /* the signal could still hit another job */
@@ -248,23 +250,64 @@ note_message(Backend *backend, size_t size)
 		backend->largest_message = size;
 }
 
+/*
+ * Each time that the socket is full, a libpq that may not block moves all that is left
+ * to the front of its buffer.  That takes quadratic time, so this one does block.
+ */
+static void
+send_huge_job(GatewayErrand *errand)
+{
+	Backend *backend = gateway_owner(Backend, errand, errand);
+	PGconn *connection = backend->session.connection;
+
+	backend->was_sent = PQsetnonblocking(connection, 0) == 0 &&
+						gateway_session_send_job(&backend->session, backend->job) &&
+						PQsetnonblocking(connection, 1) == 0;
+}
+
+/* Returns false if the connection was lost. */
+static bool
+await_reply(Backend *backend)
+{
+	backend->state = BACKEND_SERVING;
+	if (!backend->was_sent)
+	{
+		lose_backend(backend);
+		return false;
+	}
+	(void) PQsetSingleRowMode(backend->session.connection);
+	return flush_backend(backend);
+}
+
+static void
+huge_job_sent(GatewayErrand *errand)
+{
+	Backend *backend = gateway_owner(Backend, errand, errand);
+
+	/* libpq reads while it waits to write, so it may have the reply already. */
+	if (await_reply(backend))
+		backend_ready(&backend->watch, EPOLLIN);
+}
+
 static void
 start_job(Backend *backend, GatewayJob *job)
 {
 	dequeue(job);
 	backend->job = job;
-	backend->state = BACKEND_SERVING;
 	gateway_gauges.backends_busy++;
 	note_message(backend, request_size(job));
 	if (request_size(job) > HUGE_BYTES)
+	{
 		huge_job = job;
-
-	if (!gateway_session_send_job(&backend->session, job))
-		lose_backend(backend);
+		backend->state = BACKEND_SENDING;
+		gateway_watch(&backend->watch, 0);
+		backend->errand = (GatewayErrand){send_huge_job, huge_job_sent};
+		gateway_run_errand(&backend->errand);
+	}
 	else
 	{
-		(void) PQsetSingleRowMode(backend->session.connection);
-		(void) flush_backend(backend);
+		backend->was_sent = gateway_session_send_job(&backend->session, job);
+		(void) await_reply(backend);
 	}
 }
 
@@ -380,7 +423,7 @@ adopt_session(Backend *backend)
 static void
 open_session(GatewayErrand *errand)
 {
-	Backend *backend = gateway_owner(Backend, opening, errand);
+	Backend *backend = gateway_owner(Backend, errand, errand);
 
 	(void) gateway_session_open(&backend->session, backend->error);
 }
@@ -388,7 +431,7 @@ open_session(GatewayErrand *errand)
 static void
 session_opened(GatewayErrand *errand)
 {
-	Backend *backend = gateway_owner(Backend, opening, errand);
+	Backend *backend = gateway_owner(Backend, errand, errand);
 
 	opening_count--;
 	if (backend->session.connection != NULL)
@@ -417,9 +460,9 @@ open_backends(size_t wanted)
 		if (backend->state != BACKEND_CLOSED)
 			continue;
 		backend->state = BACKEND_OPENING;
-		backend->opening = (GatewayErrand){open_session, session_opened};
+		backend->errand = (GatewayErrand){open_session, session_opened};
 		opening_count++;
-		gateway_run_errand(&backend->opening);
+		gateway_run_errand(&backend->errand);
 	}
 }
 
@@ -495,7 +538,7 @@ gateway_pool_tick(void)
 	foreach_backend(backend)
 	{
 		job = backend->job;
-		if (job != NULL && job->is_abandoned && job->is_read &&
+		if (backend->state == BACKEND_SERVING && job->is_abandoned && job->is_read &&
 			!backend->was_cancelled && now - job->since > CANCEL_DELAY)
 			cancel_job(backend);
 		if (backend->state == BACKEND_IDLE && backend->largest_message > LARGE_BYTES &&

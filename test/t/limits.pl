@@ -25,9 +25,9 @@ my $node = start_catalog('main', q{search_path = 'public, catalog'}, q{catalog.w
 
 sub megabytes
 {
-	my ($pid, $what) = @_;
+	my ($pid) = @_;
 
-	return int((slurp_file("/proc/$pid/status") =~ /^$what:\s+(\d+)/m)[0] / 1024);
+	return int((slurp_file("/proc/$pid/status") =~ /^VmSize:\s+(\d+)/m)[0] / 1024);
 }
 
 # Lets a process grow by so many megabytes.
@@ -35,11 +35,11 @@ sub cap
 {
 	my ($pid, $room) = @_;
 
-	system_or_bail('prlimit', '--as=' . (megabytes($pid, 'VmSize') + $room) * $MB, "--pid=$pid");
+	system_or_bail('prlimit', '--as=' . (megabytes($pid) + $room) * $MB, "--pid=$pid");
 }
 
 plan skip_all => "AddressSanitizer's reservations leave no meaning to a cap"
-  if megabytes((slurp_file($node->data_dir . '/postmaster.pid') =~ /^(\d+)/)[0], 'VmSize') > 2**20;
+  if megabytes((slurp_file($node->data_dir . '/postmaster.pid') =~ /^(\d+)/)[0]) > 2**20;
 
 # Runs statements in a new session, and rolls them back.  In the first, $1 is the value
 # of an expression.  The session may grow by 16 MB, and so many times that value's size.
@@ -163,14 +163,18 @@ for my $case (
 # A request.  The gateway refuses one by the size that it declares.
 my $gateway = Gateway->start($node->connstr('postgres') . ' application_name=capped',
 	qw(--thrift 0 --rest 0 --anonymous engine --pool 1));
-call_thrift(open_port($gateway->port('Thrift')), get_database => 'default');
-
-my $backend = $node->safe_psql('postgres', q{SELECT pid FROM pg_stat_activity WHERE application_name = 'capped'});
-my $pid = $gateway->pid;
 my $bulk = 'x' x (256 * $MB - 100);
 
-cap($pid, 32 + 1024);
-cap($backend, 2048);
+cap($gateway->pid, 1024);
+
+# The gateway replaces its backend after each huge request.
+sub cap_backend
+{
+	call_thrift(open_port($gateway->port('Thrift')), get_database => 'default');
+	cap($node->safe_psql('postgres', q{
+		SELECT pid FROM pg_stat_activity WHERE application_name = 'capped'
+		ORDER BY backend_start DESC LIMIT 1}), 2048);
+}
 
 sub raw
 {
@@ -183,13 +187,14 @@ sub raw
 my $post = "POST /v1/namespaces/default/properties HTTP/1.1\r\nHost: localhost\r\nContent-Length: ";
 my $body = qq({"updates": {"a": "b"}, "unknown": "$bulk"});
 
+cap_backend();
 like(raw(REST => $post . (256 * $MB + 1) . "\r\n\r\n"), qr{^HTTP/1.1 413 }, 'a REST request: beyond the limit');
 like(raw(REST => $post . length($body) . "\r\n\r\n$body"), qr{^HTTP/1.1 200 }, 'a REST request: within it');
+cap_backend();
 is(raw(Thrift => pack 'N', 256 * $MB + 1), 'hung up', 'a Thrift request: beyond the limit');
 like($gateway->output, qr/the frame is too large/, 'which the log gives as the reason');
 like(call_thrift(open_port($gateway->port('Thrift')), get_database => 'default', $bulk),
 	qr/default/, 'a Thrift request: within it');
-note megabytes($_, 'VmPeak') - megabytes($_, 'VmSize') for $pid, $backend;
 ok($gateway->stop, 'the gateway has lasted');
 
 is_sound($node, 'at the end');

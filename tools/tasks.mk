@@ -1,8 +1,8 @@
 # The targets that PGXS does not have.  Each sets up all it needs.
 
-TASKS = demo deb dist test test-version test-sanitized test-engines test-install soak \
-	lint format bench fuzz
-.PHONY: $(TASKS) packages
+TASKS = packages demo deb dist test test-version test-sanitized test-engines test-install \
+	soak lint format bench fuzz
+.PHONY: $(TASKS)
 export PG_CONFIG
 
 packages:

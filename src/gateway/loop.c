@@ -5,8 +5,8 @@
  *
  * The gateway does little but move bytes, so one thread serves every client and
  * every backend.  A request then crosses no lock and wakes no other thread, and
- * an idle client costs a small struct.  Only connecting and cancelling, for which
- * libpq blocks, are sent on errands.
+ * an idle client costs a small struct.  Only connecting, cancelling and sending a
+ * huge request, for which libpq blocks, go on errands.
  */
 #include <errno.h>
 #include <fcntl.h>

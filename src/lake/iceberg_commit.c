@@ -298,9 +298,7 @@ in_lock_order(List *changes)
 
 		if (compare_changes(list_nth_cell(changes, i - 1), list_nth_cell(changes, i)) ==
 			0)
-			ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-							errmsg("table \"%s\" is committed more than once",
-								   catalog_name_to_string(change->name))));
+			catalog_report_repeated_commit(catalog_name_to_string(change->name));
 	}
 	return changes;
 }

@@ -88,21 +88,6 @@ common_divisor(int64 a, int64 b)
 	return a < 0 ? -a : a;
 }
 
-static int
-key_position(CatalogTable *table, const char *name)
-{
-	const CatalogKeySchema *schema = catalog_table_key_schema(table);
-
-	for (int i = 0; i < schema->count; i++)
-	{
-		if (catalog_same_name(schema->names[i], name))
-			return i;
-	}
-	ereport(ERROR, (errcode(ERRCODE_UNDEFINED_COLUMN),
-					errmsg("\"%s\" is not a partition key of table \"%s\"",
-						   catalog_excerpt(name), table->object.full_name)));
-}
-
 static List *
 key_positions(CatalogTable *table, List *names)
 {
@@ -110,8 +95,8 @@ key_positions(CatalogTable *table, List *names)
 	ListCell *cell;
 
 	foreach(cell, names)
-		positions =
-			list_append_unique_int(positions, key_position(table, lfirst(cell)));
+		positions = list_append_unique_int(
+			positions, catalog_table_key_position(table, lfirst(cell)));
 	return positions;
 }
 

@@ -236,12 +236,17 @@ in_lock_order(List *commits)
 	{
 		if (compare_table_ids(list_nth_cell(commits, i - 1),
 							  list_nth_cell(commits, i)) == 0)
-			ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-							errmsg("table \"%s\" is committed more than once",
-								   ((CatalogCommit *) list_nth(commits, i))
-									   ->table->object.full_name)));
+			catalog_report_repeated_commit(
+				((CatalogCommit *) list_nth(commits, i))->table->object.full_name);
 	}
 	return commits;
+}
+
+void
+catalog_report_repeated_commit(const char *table_name)
+{
+	ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+					errmsg("table \"%s\" is committed more than once", table_name)));
 }
 
 static void

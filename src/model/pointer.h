@@ -36,6 +36,7 @@ extern int64 catalog_register_table(CatalogName name,
 									CatalogTableDefinition *definition,
 									bool if_not_exists);
 extern void catalog_commit_tables(List *commits, bool replay_is_error);
+pg_noreturn extern void catalog_report_repeated_commit(const char *table_name);
 extern int64 catalog_rollback_table(CatalogName name, int64 version);
 extern void catalog_pointer_write(const CatalogTable *table,
 								  const char *metadata_location, const char *operation);

@@ -143,6 +143,21 @@ catalog_table_key_schema(CatalogTable *table)
 	return table->key_schema;
 }
 
+int
+catalog_table_key_position(CatalogTable *table, const char *name)
+{
+	const CatalogKeySchema *schema = catalog_table_key_schema(table);
+
+	for (int i = 0; i < schema->count; i++)
+	{
+		if (catalog_same_name(schema->names[i], name))
+			return i;
+	}
+	ereport(ERROR, (errcode(ERRCODE_UNDEFINED_COLUMN),
+					errmsg("\"%s\" is not a partition key of table \"%s\"",
+						   catalog_excerpt(name), table->object.full_name)));
+}
+
 /* Compiles a filter over the table's partitions.  Its errors name the table. */
 CatalogFilter *
 catalog_table_filter(CatalogTable *table, const char *source)

@@ -100,6 +100,7 @@ extern const char *catalog_table_type_name(CatalogTableType type);
 extern CatalogTableType catalog_table_type_from_name(const char *name);
 extern Jsonb *catalog_table_properties(CatalogTable *table);
 extern CatalogKeySchema *catalog_table_key_schema(CatalogTable *table);
+extern int catalog_table_key_position(CatalogTable *table, const char *name);
 extern CatalogFilter *catalog_table_filter(CatalogTable *table, const char *source);
 extern CatalogDescriptor *catalog_table_descriptor(CatalogTable *table, int64 id);
 extern List *catalog_table_columns(CatalogTable *table);
@@ -126,6 +127,8 @@ extern void catalog_table_check_properties(const CatalogTable *table, Jsonb *bef
 extern void catalog_check_distinct_columns(const char *table_name, List *columns);
 extern CatalogColumn *catalog_definition_column(
 	const char *table_name, const CatalogTableDefinition *definition, const char *name);
+pg_noreturn extern void catalog_report_no_column(const char *table_name,
+												 const char *name);
 extern Jsonb *catalog_altered_storage(const char *table_name, List *columns,
 									  Jsonb *storage, Jsonb *changes);
 pg_noreturn extern void catalog_report_column_in_use(const CatalogTable *table,

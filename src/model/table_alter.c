@@ -49,10 +49,16 @@ catalog_definition_column(const char *table_name,
 	if (column == NULL)
 		column = catalog_find_column(definition->keys, name);
 	if (column == NULL)
-		ereport(ERROR, (errcode(ERRCODE_UNDEFINED_COLUMN),
-						errmsg("column \"%s\" of table \"%s\" does not exist",
-							   catalog_excerpt(name), table_name)));
+		catalog_report_no_column(table_name, name);
 	return column;
+}
+
+void
+catalog_report_no_column(const char *table_name, const char *name)
+{
+	ereport(ERROR, (errcode(ERRCODE_UNDEFINED_COLUMN),
+					errmsg("column \"%s\" of table \"%s\" does not exist",
+						   catalog_excerpt(name), table_name)));
 }
 
 /*

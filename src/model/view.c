@@ -142,7 +142,7 @@ catalog_alter_view(CatalogName name, CatalogViewOptions options)
 			 NULL))
 		catalog_view_forget_engine(definition);
 	catalog_view_apply(view->object.full_name, definition, options);
-	if (options.sources != NIL)
+	if (options.sets_sources)
 	{
 		require_type(view, view->type == CATALOG_MATERIALIZED_VIEW,
 					 "materialized view");

@@ -19,7 +19,8 @@ typedef struct CatalogViewOptions
 	Jsonb *properties;
 
 	/* Of a materialized view. */
-	List *sources; /* of names */
+	List *sources;	   /* of names */
+	bool sets_sources; /* for an alteration, since NIL may be an empty list */
 	char *format;
 	char *location;
 } CatalogViewOptions;

@@ -179,7 +179,7 @@ catalog_create_temporary_view(CatalogName name, CatalogViewOptions options,
 void
 catalog_alter_temporary_view(CatalogName name, CatalogViewOptions options)
 {
-	if (options.sources != NIL)
+	if (options.sets_sources)
 		ereport(ERROR, (errcode(ERRCODE_WRONG_OBJECT_TYPE),
 						errmsg("\"%s\" is not a materialized view",
 							   catalog_name_to_string(name))));

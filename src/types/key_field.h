@@ -89,6 +89,8 @@ extern const CatalogKeyCodec catalog_char_codec;
 extern const CatalogKeyCodec catalog_varchar_codec;
 extern const CatalogKeyCodec catalog_fixed_codec;
 extern const CatalogKeyCodec catalog_uuid_codec;
+extern const char *catalog_to_utf8(const char *str);
+extern int catalog_utf8_characters(const char *str, int length);
 
 /* key_time.c */
 extern const CatalogKeyCodec catalog_date_codec;
@@ -97,9 +99,6 @@ extern const CatalogKeyCodec catalog_local_timestamp_codec;
 extern const CatalogKeyCodec catalog_zoned_timestamp_codec;
 extern const CatalogKeyCodec catalog_year_month_codec;
 extern const CatalogKeyCodec catalog_day_time_codec;
-
-extern const char *catalog_to_utf8(const char *str);
-extern int catalog_utf8_characters(const char *str, int length);
 
 static inline bool
 catalog_is_digit(char c)

@@ -20,12 +20,12 @@ def storage_root(db):
         yield Path(root)
 
 
-def make(tree, partitions):
+def make(tree, partitions, content=b""):
     """Hourly partitions, each with one file."""
     for number in range(partitions):
         directory = tree / "day={}/hour={}".format(*divmod(number, 24))
         directory.mkdir(parents=True)
-        (directory / "part-0.parquet").touch()
+        (directory / "part-0.parquet").write_bytes(content)
     return tree
 
 

@@ -19,6 +19,7 @@ from gateway import (
 )
 from hive_metastore import ttypes as hive
 from metastore import create_catalog, over_socket
+from rest import Rest
 from thrift.protocol.TProtocol import TProtocolException
 from thrift.Thrift import TApplicationException
 
@@ -254,6 +255,26 @@ def test_transaction_modes(conninfo, db, query):
                 create_catalog(client, "c")
             assert client.get_catalogs().names == ["a", "b", "hive"]
     assert query("TABLE seen") == [("read committed",)] * 2
+
+
+def test_rest_commits_as_the_tokens_role(conninfo, db, query, readable_folder):
+    readable_folder.chmod(0o777)
+    db.execute("SELECT catalog.create_storage('s', %s)", (str(readable_folder),))
+    [(token,)] = query("SELECT catalog.create_token('postgres')")
+    with (
+        Gateway(conninfo, "--rest", "0") as gateway,
+        contextlib.closing(Rest(gateway, token)) as client,
+    ):
+        location = f"{readable_folder}/ns"
+        assert client.create_namespace("ns", location=location).status == 200
+        assert client.create_table("t").status == 200
+        update = {"action": "set-properties", "updates": {"k": "v"}}
+        assert client.commit("t", update).status == 200
+        client.headers = {}
+        assert client.load("t").status == 401
+    assert query("SELECT catalog.iceberg_metadata('ns.t') #>> '{properties,k}'") == [
+        ("v",)
+    ]
 
 
 def test_file_work_is_done_before_the_reply(conninfo, db, readable_folder):

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from s3 import ACCESS_KEY, SECRET_KEY, free_port
 
 HOME = Path(sys.prefix) / "opt/trino-server"
-PATIENCE = 600
+PATIENCE = 240
 
 # What the catalog "oauth" logs in with, to the warehouse "lake".
 OAUTH_SECRET = "cat_for_tests"
@@ -48,13 +48,15 @@ class Trino:
             headers["X-Trino-Session"] = ",".join(map("=".join, session.items()))
         page = self.request("POST", "/v1/statement", statement.encode(), headers)
         rows = []
-        while True:
+        deadline = time.monotonic() + PATIENCE
+        while time.monotonic() < deadline:
             if "error" in page:
                 raise TrinoError(f"{statement}: {causes(page['error']['failureInfo'])}")
             rows += map(tuple, page.get("data", []))
             if "nextUri" not in page:
                 return rows
             page = self.request("GET", urlsplit(page["nextUri"]).path, None, headers)
+        raise TimeoutError(statement)
 
     def is_ready(self):
         try:
@@ -123,6 +125,9 @@ def configure(directory, port):
         "http-server.log.enabled": "false",
         "discovery.uri": f"http://127.0.0.1:{port}",
         "task.concurrency": 1,
+        # A static catalog is on no node until it has been announced, some seconds
+        # after the start; and a write that comes sooner spins for ever.
+        "catalog.management": "dynamic",
     }
     write_properties(directory / "etc/config.properties", settings)
 

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "formats/avro.h"
+#include "lib/program.h"
 
 /* The reader leaves freeing to its caller, so each block is chained to the last. */
 typedef struct Block

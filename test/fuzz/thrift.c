@@ -15,6 +15,7 @@
 #include "formats/hive_definitions.h"
 #include "formats/hive_privileges.h"
 #include "formats/hive_statistics.h"
+#include "lib/program.h"
 
 static const ThriftType *const types[] = {
 	&catalog_hive_catalog,		 &catalog_hive_database,   &catalog_hive_table,

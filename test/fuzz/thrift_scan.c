@@ -8,6 +8,7 @@
 #include <assert.h>
 
 #include "formats/thrift_scan.h"
+#include "lib/program.h"
 
 #define MAX_BYTES 3000
 

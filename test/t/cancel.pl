@@ -96,6 +96,8 @@ is_cancelled($_)
 	q{SELECT count(*) FROM get_partitions('big')},
 	q{SELECT count(*) FROM partitions},
 	q{SELECT count(*) FROM dropped_partitions},
+	q{SELECT alter_column('big', 'k', data_type => 'string')},
+	q{SELECT count(*) FROM export_changes('default', 0)},
 	q{INSERT INTO empty (k) SELECT generate_series(1, 100000)},
 	q{UPDATE big SET _location = '/elsewhere/' || k},
 	q{DELETE FROM big},

@@ -6,7 +6,7 @@ use FindBin;
 use lib "$FindBin::RealBin/lib";
 
 use CatalogTest qw(start_catalog);
-use Clients qw(open_port call_thrift);
+use Clients qw(open_port call_thrift call_rest);
 use Gateway;
 use PostgreSQL::Test::Cluster;
 use Test::More;
@@ -26,11 +26,12 @@ $primary->backup('empty');
 $standby->init_from_backup($primary, 'empty', has_streaming => 1);
 $standby->start;
 
-my @options = qw(--thrift 0 --anonymous engine);
+my @options = qw(--thrift 0 --rest 0 --anonymous engine);
 my $both = sprintf('dbname=postgres host=%s,%s port=%d,%d',
 	$standby->host, $primary->host, $standby->port, $primary->port);
 my $gateway = Gateway->start($both, @options);
 my $client = open_port($gateway->port('Thrift'));
+my $rest = open_port($gateway->port('REST'));
 my $names = 'SELECT string_agg(catalog_name, $$ $$ ORDER BY catalog_name) FROM catalog.catalogs';
 
 create_catalog($client, 'one');
@@ -47,14 +48,18 @@ like(call_thrift(open_port($reader->port('Thrift')), 'get_catalogs'),
 ok($reader->stop, 'its gateway stops cleanly');
 
 $primary->stop('immediate');
+like(eval { call_rest($rest, POST => 'namespaces', { namespace => ['late'] }) } // $@,
+	qr/ gave 503 /, 'with no primary, REST says that the service is unavailable');
 like(
 	eval { create_catalog($client, 'never') } // $@,
 	qr/the database is unavailable/,
-	'with no primary, a write is refused');
+	'and Thrift refuses a write');
 
 $standby->promote;
 create_catalog($client, 'zed');
 is($standby->safe_psql('postgres', $names), 'one two zed', 'it follows a promotion');
+call_rest($rest, POST => 'namespaces', { namespace => ['late'] });
+is($standby->safe_psql('postgres', q{SELECT catalog.database_exists('late')}), 't', 'over REST too');
 
 ok($gateway->stop, 'it stops cleanly');
 unlike($gateway->output, qr/^(?!\d{4}-\S+Z )/m, 'each message is one line');

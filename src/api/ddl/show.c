@@ -349,9 +349,7 @@ describe_column(CatalogDdl *ddl, TableKey table, const char *name)
 			return;
 		}
 	}
-	ereport(ERROR, (errcode(ERRCODE_UNDEFINED_COLUMN),
-					errmsg("column \"%s\" of table \"%s\" does not exist", name,
-						   TextDatumGetCString(table.full_name.value))));
+	catalog_report_no_column(TextDatumGetCString(table.full_name.value), name);
 }
 
 /* [TABLE] [EXTENDED | FORMATTED] table [PARTITION (...)] [column] */

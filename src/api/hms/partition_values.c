@@ -52,16 +52,8 @@ project(Listing *listing, ThriftList keys)
 	for (; projection->count < keys.count; projection->count++)
 	{
 		char *name = ((HiveField *) keys.items)[projection->count].name;
-		int position = 0;
+		int position = catalog_table_key_position(listing->table, name);
 
-		while (position < schema->count &&
-			   !catalog_same_name(schema->names[position], name))
-			position++;
-		if (position == schema->count)
-			ereport(ERROR,
-					(errcode(ERRCODE_UNDEFINED_COLUMN),
-					 errmsg("\"%s\" is not a partition key of table \"%s\"",
-							catalog_excerpt(name), listing->table->object.full_name)));
 		listing->positions[projection->count] = position;
 		projection->types[projection->count] = schema->types[position];
 		projection->codecs[projection->count] = schema->codecs[position];

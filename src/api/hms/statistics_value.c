@@ -358,10 +358,7 @@ catalog_hms_model_statistics(HmsColumnSet *set, const HiveColumnStatistics *give
 	Bytes made;
 
 	if (column == NULL)
-		ereport(ERROR,
-				(errcode(ERRCODE_UNDEFINED_COLUMN),
-				 errmsg("column \"%s\" of table \"%s\" does not exist",
-						catalog_excerpt(given->column), set->table->object.full_name)));
+		catalog_report_no_column(set->table->object.full_name, given->column);
 	if (kind == HIVE_STATISTICS_KINDS)
 		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 						errmsg("the statistics of column \"%s\" must be of one kind",

@@ -77,10 +77,7 @@ catalog_sql_alter_view(PG_FUNCTION_ARGS)
 	CatalogViewOptions options = view_options(fcinfo, 3);
 
 	options.sources = catalog_optional_texts(fcinfo, 6);
-	if (!PG_ARGISNULL(6) && options.sources == NIL)
-		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-						errmsg("materialized view \"%s\" needs at least one source",
-							   catalog_name_to_string(name))));
+	options.sets_sources = !PG_ARGISNULL(6);
 	catalog_alter_view(name, options);
 	PG_RETURN_VOID();
 }

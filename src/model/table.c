@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/row.h"
+#include "base/text.h"
 #include "model/table.h"
 #include "model/view.h"
 

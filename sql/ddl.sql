@@ -99,8 +99,21 @@ SELECT pg_temp.run($$
 SELECT column_name FROM columns WHERE full_name = 'hive.sales.t' AND NOT is_nullable;
 SELECT pg_temp.run('ALTER TABLE t REPLACE COLUMNS (id bigint, z string); DESCRIBE t');
 
+-- A statement is one version, however many columns it names.
+SELECT version AS before FROM get_table('t') \gset
+SELECT pg_temp.run($$
+	ALTER TABLE t ADD COLUMNS (p int FIRST, q int FIRST, r int AFTER ID, s int, u int AFTER id);
+	SHOW COLUMNS IN t;
+	ALTER TABLE t DROP COLUMNS IF EXISTS (p, Q, q, r, s, u);
+	SHOW COLUMNS IN t$$);
+SELECT version - :before AS versions FROM get_table('t');
+
 \set VERBOSITY terse
 SELECT execute('ALTER TABLE t REPLACE COLUMNS (id int)');
+SELECT execute('ALTER TABLE t ADD COLUMN n int AFTER N');
+SELECT execute('ALTER TABLE t ADD COLUMN n int AFTER missing');
+SELECT execute('ALTER TABLE t DROP COLUMNS (z, Z)');
+SELECT execute('ALTER TABLE t DROP COLUMNS (id, z)');
 SELECT execute('ALTER TABLE orders REPLACE COLUMNS (note string)');
 SELECT execute('ALTER TABLE orders ALTER COLUMN dt FIRST');
 

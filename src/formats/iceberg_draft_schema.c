@@ -208,11 +208,16 @@ read_nested(Walk *walk, CatalogDoc *type, CatalogDraftField *whole)
 	whole->type = catalog_doc_text(type, "type", true);
 	if (strcmp(whole->type, "struct") == 0)
 	{
+		List *given =
+			catalog_doc_parts(catalog_doc_typed(type, "fields", CATALOG_OBJECTS, true));
 		List *fields = NIL;
 		ListCell *cell;
 
-		foreach(cell, catalog_doc_parts(
-						  catalog_doc_typed(type, "fields", CATALOG_OBJECTS, true)))
+		if (walk->depth == 0 && list_length(given) > CATALOG_MAX_COLUMNS)
+			ereport(ERROR, (errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+							errmsg("a schema cannot have more than %d columns",
+								   CATALOG_MAX_COLUMNS)));
+		foreach(cell, given)
 			fields = lappend(fields, add_part(walk, whole, lfirst(cell), &field_keys));
 		foreach(cell, fields)
 			read_type(walk, lfirst(cell), &field_keys);

@@ -149,43 +149,21 @@ tally_chunk(const ParquetFooter *footer, int row_group, const ParquetNode *field
 	return chunk;
 }
 
-/* Files mostly have the table's order, so the search goes on from the last match. */
-static const ParquetNode *
-find_field(List *fields, List *names, const char *name, int *position)
-{
-	CHECK_FOR_INTERRUPTS();
-	for (int tried = 0; tried < list_length(fields); tried++)
-	{
-		int n = (*position + tried) % list_length(fields);
-
-		if (catalog_same_name(list_nth(names, n), name))
-		{
-			*position = n + 1;
-			return list_nth(fields, n);
-		}
-	}
-	return NULL;
-}
-
 static void
 add_footer(const Analyzer *analyzer, Tally *tally, const CatalogParquetFile *file)
 {
 	const ParquetFooter *footer = &file->footer;
-	List *fields = NIL;
-	List *names = NIL;
-	int position = 0;
+	CatalogNameMap *fields = catalog_name_map(list_length(analyzer->columns));
 
 	parquet_foreach_child(field, parquet_root(footer))
-	{
-		fields = lappend(fields, unconstify(ParquetNode *, field));
-		names = lappend(names, catalog_parquet_name(file, field));
-	}
+		(void) catalog_name_map_add(fields, catalog_parquet_name(file, field),
+									unconstify(ParquetNode *, field));
 
 	add_count(&tally->counts[CATALOG_ROW_COUNT], footer->row_count);
 	for (int n = 0; n < list_length(analyzer->columns); n++)
 	{
 		const CatalogColumn *column = list_nth(analyzer->columns, n);
-		const ParquetNode *field = find_field(fields, names, column->name, &position);
+		const ParquetNode *field = catalog_name_map_get(fields, column->name);
 
 		for (int group = 0; group < footer->row_groups.count; group++)
 		{

@@ -250,13 +250,13 @@ static char *
 compare_columns(CatalogTable *table, const CatalogFinding *finding,
 				Additions *additions)
 {
-	List *columns = catalog_table_columns(table);
+	CatalogNameMap *columns = catalog_column_map(catalog_table_columns(table));
 	ListCell *cell;
 
 	foreach(cell, finding->fields)
 	{
 		CatalogTypeField *field = lfirst(cell);
-		CatalogColumn *column = catalog_find_column(columns, field->name);
+		CatalogColumn *column = catalog_name_map_get(columns, field->name);
 		CatalogType *type = column ? catalog_type_try_parse(column->type) : NULL;
 		CatalogType *merged = type ? catalog_merge_types(type, field->type) : NULL;
 
@@ -328,7 +328,6 @@ update_parquet(const Crawler *crawler, CatalogTable *table, CatalogFinding *find
 	Additions additions = {0};
 	char *conflict = compare_partitions(table, finding, &additions);
 	StringInfo detail = makeStringInfo();
-	ListCell *cell;
 
 	if (conflict == NULL)
 		conflict = compare_columns(table, finding, &additions);
@@ -348,14 +347,10 @@ update_parquet(const Crawler *crawler, CatalogTable *table, CatalogFinding *find
 	if (crawler->dry_run)
 		return;
 
-	foreach(cell, additions.widened)
-	{
-		CatalogColumn *column = lfirst(cell);
-
-		catalog_alter_column(name, column->name, (CatalogColumn){.type = column->type});
-	}
+	if (additions.widened != NIL)
+		catalog_widen_columns(name, additions.widened);
 	if (additions.columns != NIL)
-		catalog_add_columns(name, additions.columns);
+		catalog_add_columns(name, additions.columns, NIL);
 	add_partitions(name, catalog_table_own_descriptor(table)->location,
 				   additions.partitions);
 }

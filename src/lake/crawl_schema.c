@@ -5,8 +5,8 @@
 #include "postgres.h"
 
 #include "miscadmin.h"
-#include "nodes/bitmapset.h"
 
+#include "base/name_map.h"
 #include "base/text.h"
 #include "lake/crawl.h"
 #include "types/key.h"
@@ -81,20 +81,6 @@ catalog_merge_types(CatalogType *a, CatalogType *b)
 	return a->kind == CATALOG_TYPE_DECIMAL ? merge_decimals(a, b) : NULL;
 }
 
-/* Most files have their fields in the same order, so "guess" is tried first. */
-static int
-find_field(List *fields, const char *name, int guess)
-{
-	for (int tried = 0; tried < list_length(fields); tried++)
-	{
-		int n = (guess + tried) % list_length(fields);
-
-		if (catalog_same_name(((CatalogTypeField *) list_nth(fields, n))->name, name))
-			return n;
-	}
-	return -1;
-}
-
 /*
  * Matches fields by name, and puts new ones last.  If anything changes, *fields
  * becomes a new list.  Returns NULL, or a phrase that says why they do not merge.
@@ -102,27 +88,28 @@ find_field(List *fields, const char *name, int guess)
 char *
 catalog_merge_fields(List **fields, List *more)
 {
+	CatalogNameMap *positions = catalog_name_map(list_length(*fields));
+	CatalogNameMap *seen = catalog_name_map(list_length(more));
 	List *merged = list_copy(*fields);
-	Bitmapset *matched = NULL;
 	bool changed = false;
 	ListCell *cell;
 
+	foreach(cell, *fields)
+		(void) catalog_name_map_add(positions,
+									((CatalogTypeField *) lfirst(cell))->name, cell);
 	foreach(cell, more)
 	{
 		CatalogTypeField *field = lfirst(cell);
-		int n = find_field(merged, field->name, foreach_current_index(cell));
-		CatalogTypeField *known = n >= 0 ? list_nth(merged, n) : NULL;
+		ListCell *position = catalog_name_map_get(positions, field->name);
+		CatalogTypeField *known = position ? lfirst(position) : NULL;
 		CatalogType *type =
 			known ? catalog_merge_types(known->type, field->type) : NULL;
 
 		CHECK_FOR_INTERRUPTS();
-		if (known == NULL)
-		{
-			n = list_length(merged);
-			merged = lappend(merged, field);
-		}
-		else if (bms_is_member(n, matched))
+		if (!catalog_name_map_add(seen, field->name, field))
 			return psprintf("column \"%s\" occurs twice", catalog_excerpt(field->name));
+		if (known == NULL)
+			merged = lappend(merged, field);
 		else if (type == NULL)
 			return psprintf("column \"%s\" is %s, not %s", catalog_excerpt(field->name),
 							catalog_excerpt(catalog_type_to_string(field->type)),
@@ -132,10 +119,10 @@ catalog_merge_fields(List **fields, List *more)
 			CatalogTypeField *widened = palloc(sizeof(CatalogTypeField));
 
 			*widened = (CatalogTypeField){known->name, type};
-			lfirst(list_nth_cell(merged, n)) = widened;
+			lfirst(list_nth_cell(merged, list_cell_number(*fields, position))) =
+				widened;
 		}
-		changed |= list_nth(merged, n) != known;
-		matched = bms_add_member(matched, n);
+		changed |= known == NULL || type != known->type;
 	}
 	if (changed)
 		*fields = merged;

@@ -8,6 +8,8 @@
  */
 #include "postgres.h"
 
+#include "utils/memutils.h"
+
 #include "base/arrays.h"
 #include "base/json.h"
 #include "base/text.h"
@@ -228,15 +230,17 @@ require_shape(bool condition, const CatalogTable *table,
 static List *
 with_expression_columns(CatalogTable *table, List *columns, const char *expression)
 {
-	List *known = list_concat(catalog_table_columns(table), table->keys);
+	CatalogNameMap *known =
+		catalog_column_map(list_concat(catalog_table_columns(table), table->keys));
+	CatalogNameMap *listed = catalog_name_set(columns);
 	List *words = catalog_expression_names(expression);
 	ListCell *cell;
 
 	foreach(cell, words)
 	{
-		CatalogColumn *column = catalog_find_column(known, lfirst(cell));
+		CatalogColumn *column = catalog_name_map_get(known, lfirst(cell));
 
-		if (column != NULL && catalog_find_name(columns, column->name) == NULL)
+		if (column != NULL && catalog_name_map_add(listed, column->name, column))
 			columns = lappend(columns, column->name);
 	}
 	return columns;
@@ -319,11 +323,17 @@ resolve_reference(CatalogTable *table, CatalogConstraint *constraint,
 static char *
 unused_name(const CatalogConstraint *constraint, List *existing)
 {
+	CatalogNameMap *taken = catalog_name_map(list_length(existing));
+	ListCell *cell;
+
+	foreach(cell, existing)
+		(void) catalog_name_map_add(taken, ((CatalogConstraint *) lfirst(cell))->name,
+									lfirst(cell));
 	for (int number = 1;; number++)
 	{
 		char *name = psprintf("%s_%d", types[constraint->type].suffix, number);
 
-		if (find_named(existing, name) == NULL)
+		if (catalog_name_map_get(taken, name) == NULL)
 			return name;
 	}
 }
@@ -354,9 +364,9 @@ open_both(CatalogName name, CatalogName other, CatalogTable **table,
 	*referenced = catalog_table_open(other, CATALOG_ADD_CONSTRAINT, false);
 }
 
-bool
-catalog_add_constraint(CatalogName name, CatalogConstraint *constraint,
-					   const CatalogName *referenced_name, bool if_not_exists)
+static bool
+add_constraint(CatalogName name, CatalogConstraint *constraint,
+			   const CatalogName *referenced_name, bool if_not_exists)
 {
 	CatalogTable *referenced = NULL;
 	CatalogTable *table;
@@ -396,6 +406,24 @@ catalog_add_constraint(CatalogName name, CatalogConstraint *constraint,
 	}
 	apply(table, CATALOG_ADD_CONSTRAINT, payload, insert_row, constraint);
 	return true;
+}
+
+/*
+ * Returns its id, or 0 if it was there already.  One statement may add a constraint
+ * for each column, and each reads all the columns: hence the context.
+ */
+int64
+catalog_add_constraint(CatalogName name, CatalogConstraint constraint,
+					   const CatalogName *referenced_name, bool if_not_exists)
+{
+	MemoryContext scratch = AllocSetContextCreate(
+		CurrentMemoryContext, "catalog constraint", ALLOCSET_DEFAULT_SIZES);
+	MemoryContext previous = MemoryContextSwitchTo(scratch);
+	bool added = add_constraint(name, &constraint, referenced_name, if_not_exists);
+
+	MemoryContextSwitchTo(previous);
+	MemoryContextDelete(scratch);
+	return added ? constraint.id : 0;
 }
 
 pg_noreturn static void

@@ -50,9 +50,9 @@ extern List *catalog_constraints_referring_to(const CatalogTable *table);
 extern void catalog_constraint_update(const CatalogConstraint *constraint);
 extern void catalog_constraint_update_reference(const CatalogConstraint *constraint);
 extern void catalog_constraint_delete(const CatalogConstraint *constraint);
-extern bool catalog_add_constraint(CatalogName name, CatalogConstraint *constraint,
-								   const CatalogName *referenced_name,
-								   bool if_not_exists);
+extern int64 catalog_add_constraint(CatalogName name, CatalogConstraint constraint,
+									const CatalogName *referenced_name,
+									bool if_not_exists);
 extern void catalog_alter_constraint(CatalogName name, const char *constraint_name,
 									 CatalogConstraintChanges changes);
 extern bool catalog_drop_constraint(CatalogName name, const char *constraint_name,

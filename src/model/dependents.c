@@ -15,6 +15,20 @@
 #include "model/statistics.h"
 #include "types/expression.h"
 
+/* What becomes of a column that does not keep its name. */
+typedef struct Fate
+{
+	const char *name;
+	char *new_name; /* NULL if it is dropped */
+} Fate;
+
+/* What that does to a list of names. */
+typedef struct Effect
+{
+	List *renamed;		 /* of Fate */
+	const char *dropped; /* the first, or NULL */
+} Effect;
+
 /* A table with a pointer has columns here only if an engine stored them. */
 void
 catalog_require_known_columns(CatalogTable *table)
@@ -28,17 +42,17 @@ catalog_require_known_columns(CatalogTable *table)
 List *
 catalog_resolve_columns(CatalogTable *table, List *names)
 {
-	CatalogTableDefinition *definition = catalog_table_definition(table);
+	CatalogNameMap *known = catalog_definition_map(catalog_table_definition(table));
+	CatalogNameMap *seen = catalog_name_map(list_length(names));
 	List *resolved = NIL;
 	ListCell *cell;
 
 	foreach(cell, names)
 	{
 		char *name =
-			catalog_definition_column(table->object.full_name, definition, lfirst(cell))
-				->name;
+			catalog_mapped_column(table->object.full_name, known, lfirst(cell))->name;
 
-		if (list_member_ptr(resolved, name))
+		if (!catalog_name_map_add(seen, name, name))
 			ereport(ERROR,
 					(errcode(ERRCODE_DUPLICATE_COLUMN),
 					 errmsg("column \"%s\" of table \"%s\" is named more than once",
@@ -53,6 +67,7 @@ void
 catalog_apply_not_null(const CatalogTable *table, CatalogTableDefinition *definition)
 {
 	List *constraints = catalog_constraints_of(table, table->object.sight);
+	CatalogNameMap *known = constraints ? catalog_definition_map(definition) : NULL;
 	ListCell *cell;
 
 	foreach(cell, constraints)
@@ -63,21 +78,10 @@ catalog_apply_not_null(const CatalogTable *table, CatalogTableDefinition *defini
 			constraint->type != CATALOG_NOT_NULL)
 			continue;
 		for (int i = 0; i < list_length(constraint->columns); i++)
-			catalog_definition_column(table->object.full_name, definition,
-									  list_nth(constraint->columns, i))
+			catalog_mapped_column(table->object.full_name, known,
+								  list_nth(constraint->columns, i))
 				->nullable = false;
 	}
-}
-
-/* Returns whether the name was in the list. */
-static bool
-rename_in_list(List *names, const char *old_name, char *new_name)
-{
-	ListCell *cell = catalog_find_name(names, old_name);
-
-	if (cell != NULL)
-		lfirst(cell) = new_name;
-	return cell != NULL;
 }
 
 /* Returns false if the key's table is dropped, or is going with this namespace. */
@@ -142,8 +146,29 @@ catalog_warn_of_dropped_references(const CatalogTable *table)
 				 errhint("Undrop that table too, or the key goes when it expires.")));
 }
 
+/* Renames in place. */
+static Effect
+follow_in_list(List *names, CatalogNameMap *fates)
+{
+	Effect effect = {0};
+	ListCell *cell;
+
+	foreach(cell, names)
+	{
+		Fate *fate = catalog_name_map_get(fates, lfirst(cell));
+
+		if (fate == NULL)
+			continue;
+		if (fate->new_name == NULL)
+			return (Effect){.dropped = fate->name};
+		lfirst(cell) = fate->new_name;
+		effect.renamed = lappend(effect.renamed, fate);
+	}
+	return effect;
+}
+
 static void
-follow_in_constraints(const CatalogTable *table, const char *name, char *new_name)
+follow_in_constraints(const CatalogTable *table, CatalogNameMap *fates)
 {
 	List *constraints = catalog_constraints_of(table, CATALOG_SEE_LATEST);
 	ListCell *cell;
@@ -151,27 +176,30 @@ follow_in_constraints(const CatalogTable *table, const char *name, char *new_nam
 	foreach(cell, constraints)
 	{
 		CatalogConstraint *constraint = lfirst(cell);
+		Effect effect = follow_in_list(constraint->columns, fates);
 
-		if (!rename_in_list(constraint->columns, name, new_name))
-			continue;
-		if (new_name != NULL)
+		for (int i = 0;
+			 constraint->type == CATALOG_CHECK && i < list_length(effect.renamed); i++)
 		{
-			if (constraint->type == CATALOG_CHECK)
-				constraint->expression =
-					catalog_expression_rename(constraint->expression, name, new_name);
-			catalog_constraint_update(constraint);
+			const Fate *fate = list_nth(effect.renamed, i);
+
+			constraint->expression = catalog_expression_rename(
+				constraint->expression, fate->name, fate->new_name);
 		}
-		else if (constraint->type == CATALOG_NOT_NULL ||
-				 constraint->type == CATALOG_DEFAULT)
-			catalog_constraint_delete(constraint);
-		else
+		if (effect.renamed != NIL)
+			catalog_constraint_update(constraint);
+		if (effect.dropped == NULL)
+			continue;
+		if (constraint->type != CATALOG_NOT_NULL && constraint->type != CATALOG_DEFAULT)
 			catalog_report_column_in_use(
-				table, name, psprintf("Constraint \"%s\" uses it.", constraint->name));
+				table, effect.dropped,
+				psprintf("Constraint \"%s\" uses it.", constraint->name));
+		catalog_constraint_delete(constraint);
 	}
 }
 
 static void
-follow_in_references(const CatalogTable *table, const char *name, char *new_name)
+follow_in_references(const CatalogTable *table, CatalogNameMap *fates)
 {
 	List *keys = catalog_constraints_referring_to(table);
 	ListCell *cell;
@@ -179,20 +207,21 @@ follow_in_references(const CatalogTable *table, const char *name, char *new_name
 	foreach(cell, keys)
 	{
 		CatalogConstraint *key = lfirst(cell);
+		Effect effect = follow_in_list(key->referenced_columns, fates);
 
-		if (!rename_in_list(key->referenced_columns, name, new_name))
-			continue;
-		if (new_name != NULL)
+		if (effect.renamed != NIL)
 			catalog_constraint_update_reference(key);
-		else if (reference_counts(key, 0))
-			catalog_report_column_in_use(table, name, describe_reference(key));
-		else
-			catalog_constraint_delete(key);
+		if (effect.dropped == NULL)
+			continue;
+		if (reference_counts(key, 0))
+			catalog_report_column_in_use(table, effect.dropped,
+										 describe_reference(key));
+		catalog_constraint_delete(key);
 	}
 }
 
 static void
-follow_in_indexes(const CatalogTable *table, const char *name, char *new_name)
+follow_in_indexes(const CatalogTable *table, CatalogNameMap *fates)
 {
 	List *indexes = catalog_indexes_of(table);
 	ListCell *cell;
@@ -201,13 +230,14 @@ follow_in_indexes(const CatalogTable *table, const char *name, char *new_name)
 	{
 		CatalogDefinition *index = lfirst(cell);
 		List *columns = catalog_json_get_strings(index->body, "columns");
+		Effect effect = follow_in_list(columns, fates);
 		CatalogJson *body = catalog_json_start();
 
-		if (!rename_in_list(columns, name, new_name))
-			continue;
-		if (new_name == NULL)
+		if (effect.dropped != NULL)
 			catalog_report_column_in_use(
-				table, name, psprintf("Index \"%s\" uses it.", index->name));
+				table, effect.dropped, psprintf("Index \"%s\" uses it.", index->name));
+		if (effect.renamed == NIL)
+			continue;
 		catalog_json_put_members(body, index->body);
 		catalog_json_put_strings(body, "columns", columns);
 		index->body = catalog_json_finish(body);
@@ -215,62 +245,39 @@ follow_in_indexes(const CatalogTable *table, const char *name, char *new_name)
 	}
 }
 
-/* A name that comes back in another case is still the same column's. */
-static int
-compare_column_names(const ListCell *a, const ListCell *b)
-{
-	const unsigned char *first = (unsigned char *) ((CatalogColumn *) lfirst(a))->name;
-	const unsigned char *second = (unsigned char *) ((CatalogColumn *) lfirst(b))->name;
-
-	while (*first != '\0' && pg_ascii_tolower(*first) == pg_ascii_tolower(*second))
-	{
-		first++;
-		second++;
-	}
-	return pg_ascii_tolower(*first) - pg_ascii_tolower(*second);
-}
-
-/* The same column after the change; NULL if it is dropped. */
-static CatalogColumn *
-successor(const CatalogColumn *column, const CatalogTableDefinition *after,
-		  List *sorted)
-{
-	CatalogColumn wanted = {.name = column->name};
-	ListCell key = {.ptr_value = &wanted};
-	ListCell *found;
-
-	if (catalog_same_text(column->name, after->renamed_from))
-		wanted.name = unconstify(char *, after->renamed_to);
-	found =
-		sorted == NIL
-			? NULL
-			: bsearch(&key, list_head(sorted), list_length(sorted), sizeof(ListCell),
-					  (int (*)(const void *, const void *)) compare_column_names);
-	return found ? lfirst(found) : NULL;
-}
-
-/* The caller holds the table exclusively, and records the event. */
+/*
+ * The caller holds the table exclusively, and records the event.  A name that comes
+ * back in another case is still the same column's.
+ */
 void
 catalog_dependents_follow_columns(const CatalogTable *table,
 								  const CatalogTableDefinition *before,
 								  const CatalogTableDefinition *after)
 {
 	List *old_columns = list_concat_copy(before->columns, before->keys);
-	List *sorted = list_concat_copy(after->columns, after->keys);
+	CatalogNameMap *new_columns = catalog_definition_map(after);
+	CatalogNameMap *fates = NULL;
 	ListCell *cell;
 
-	list_sort(sorted, compare_column_names);
 	foreach(cell, old_columns)
 	{
 		CatalogColumn *column = lfirst(cell);
-		CatalogColumn *next = successor(column, after, sorted);
-		char *new_name = next ? next->name : NULL;
+		bool is_renamed = catalog_same_text(column->name, after->renamed_from);
+		CatalogColumn *next = catalog_name_map_get(
+			new_columns, is_renamed ? after->renamed_to : column->name);
+		Fate *fate;
 
 		catalog_statistics_follow_column(table, column, next);
-		if (catalog_same_text(column->name, new_name))
+		if (next != NULL && strcmp(column->name, next->name) == 0)
 			continue;
-		follow_in_constraints(table, column->name, new_name);
-		follow_in_references(table, column->name, new_name);
-		follow_in_indexes(table, column->name, new_name);
+		fate = palloc(sizeof(Fate));
+		*fate = (Fate){column->name, next ? next->name : NULL};
+		fates = fates ? fates : catalog_name_map(0);
+		(void) catalog_name_map_add(fates, fate->name, fate);
 	}
+	if (fates == NULL)
+		return;
+	follow_in_constraints(table, fates);
+	follow_in_references(table, fates);
+	follow_in_indexes(table, fates);
 }

@@ -89,6 +89,22 @@ catalog_find_column(List *columns, const char *name)
 	return NULL;
 }
 
+/* For finding many.  Of two with one name, it holds the first. */
+CatalogNameMap *
+catalog_column_map(List *columns)
+{
+	CatalogNameMap *map = catalog_name_map(list_length(columns));
+	ListCell *cell;
+
+	foreach(cell, columns)
+	{
+		CatalogColumn *column = lfirst(cell);
+
+		(void) catalog_name_map_add(map, column->name, column);
+	}
+	return map;
+}
+
 List *
 catalog_column_list_read(int64 id, CatalogSight sight)
 {

@@ -5,6 +5,7 @@
 #ifndef CATALOG_DESCRIPTOR_H
 #define CATALOG_DESCRIPTOR_H
 
+#include "base/name_map.h"
 #include "base/query.h"
 #include "types/data_type.h"
 
@@ -29,6 +30,7 @@ typedef struct CatalogColumnArrays
 extern CatalogColumnArrays catalog_column_arrays(List *columns);
 extern List *catalog_next_columns(CatalogRow *row);
 extern CatalogColumn *catalog_find_column(List *columns, const char *name);
+extern CatalogNameMap *catalog_column_map(List *columns);
 
 extern List *catalog_column_list_read(int64 id, CatalogSight sight);
 extern int64 catalog_column_list_insert(int64 table_id, List *columns);

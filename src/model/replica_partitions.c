@@ -243,7 +243,7 @@ void
 catalog_replica_set_statistics(CatalogTable *table, List *levels)
 {
 	CatalogJson *payload = catalog_json_start();
-	CatalogTableDefinition *definition;
+	CatalogNameMap *known;
 	CatalogChange *change;
 	List *changed = NIL;
 	ListCell *cell;
@@ -265,7 +265,7 @@ catalog_replica_set_statistics(CatalogTable *table, List *levels)
 	if (changed == NIL)
 		return;
 
-	definition = catalog_table_definition(table);
+	known = catalog_definition_map(catalog_table_definition(table));
 	change = catalog_change_begin(CATALOG_SET_COLUMN_STATISTICS, &table->object,
 								  catalog_json_finish(payload));
 	foreach(cell, changed)
@@ -276,10 +276,9 @@ catalog_replica_set_statistics(CatalogTable *table, List *levels)
 		{
 			CatalogColumnStatistics *column = list_nth(level->columns, i);
 
-			column->column_name =
-				catalog_definition_column(table->object.full_name, definition,
-										  column->column_name)
-					->name;
+			column->column_name = catalog_mapped_column(table->object.full_name, known,
+														column->column_name)
+									  ->name;
 		}
 		catalog_execute("DELETE FROM catalog_internal.column_statistics"
 						" WHERE table_id = $1 AND key = $2",

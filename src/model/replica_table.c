@@ -204,6 +204,7 @@ void
 catalog_replica_unreference(CatalogTable *table, List *kept_columns)
 {
 	List *keys = catalog_constraints_referring_to(table);
+	CatalogNameMap *kept = catalog_column_map(kept_columns);
 	ListCell *cell;
 
 	foreach(cell, keys)
@@ -214,8 +215,8 @@ catalog_replica_unreference(CatalogTable *table, List *kept_columns)
 		bool holds = true;
 
 		for (int i = 0; i < list_length(key->referenced_columns); i++)
-			holds &= catalog_find_column(kept_columns,
-										 list_nth(key->referenced_columns, i)) != NULL;
+			holds &= catalog_name_map_get(kept, list_nth(key->referenced_columns, i)) !=
+					 NULL;
 		if (!holds && holder != NULL && !holder->is_dropped &&
 			holder->object.database_id == table->object.database_id)
 			(void) catalog_drop_constraint(holder->object.name, key->name, false);
@@ -336,16 +337,13 @@ add_constraint(const CatalogObject *table, CatalogConstraint *constraint)
 {
 	CatalogObject *referenced = catalog_find_id(
 		CATALOG_KIND_TABLE, constraint->referenced_id, CATALOG_SEE_CURRENT);
-	int count = list_length(constraint->columns);
 
-	if (!catalog_add_constraint(table->name, constraint,
-								referenced ? &referenced->name : NULL, true) ||
-		list_length(constraint->columns) == count)
-		return;
+	constraint->id = catalog_add_constraint(
+		table->name, *constraint, referenced ? &referenced->name : NULL, true);
 
-	/* A word in a check's expression has become a column's name since it was added. */
-	constraint->columns = list_truncate(constraint->columns, count);
-	catalog_constraint_update(constraint);
+	/* A word in a check may have become a column's name since the check was added. */
+	if (constraint->id != 0 && constraint->type == CATALOG_CHECK)
+		catalog_constraint_update(constraint);
 }
 
 /* Adds what refers to other tables, or to the table's own columns. */

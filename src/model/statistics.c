@@ -94,6 +94,40 @@ catalog_statistics_read(const CatalogTable *table, CatalogKey key)
 	return rows;
 }
 
+static char *
+map_key(const char *column_name, const char *engine)
+{
+	return psprintf("%zu %s%s", strlen(engine), engine, column_name);
+}
+
+/* Of a List of CatalogColumnStatistics, for catalog_statistics_find(). */
+CatalogNameMap *
+catalog_statistics_map(List *statistics)
+{
+	CatalogNameMap *map = catalog_name_map(list_length(statistics));
+	ListCell *cell;
+
+	foreach(cell, statistics)
+	{
+		CatalogColumnStatistics *one = lfirst(cell);
+
+		(void) catalog_name_map_add(map, map_key(one->column_name, one->engine), one);
+	}
+	return map;
+}
+
+/* NULL if there are none. */
+CatalogColumnStatistics *
+catalog_statistics_find(CatalogNameMap *map, const char *column_name,
+						const char *engine)
+{
+	char *key = map_key(column_name, engine);
+	CatalogColumnStatistics *found = catalog_name_map_get(map, key);
+
+	pfree(key);
+	return found;
+}
+
 /* The next key that has statistics; false if there is none. */
 bool
 catalog_statistics_next_key(const CatalogTable *table, CatalogSight sight,

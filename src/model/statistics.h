@@ -87,6 +87,10 @@ extern void catalog_set_column_statistics(CatalogStatisticsTarget target,
 extern bool catalog_drop_statistics(CatalogStatisticsTarget target);
 extern void catalog_table_counts(CatalogTable *table, int64 *counts);
 extern List *catalog_statistics_read(const CatalogTable *table, CatalogKey key);
+extern CatalogNameMap *catalog_statistics_map(List *statistics);
+extern CatalogColumnStatistics *catalog_statistics_find(CatalogNameMap *map,
+														const char *column_name,
+														const char *engine);
 extern CatalogTable *catalog_statistics_open(CatalogName name, bool alone);
 extern void catalog_statistics_write(const CatalogTable *table,
 									 const CatalogPartition *partition, List *columns);
@@ -113,7 +117,7 @@ extern int catalog_compare_bounds(CatalogBoundOrder *order, char *a, char *b);
 
 /* statistics_spark.c */
 extern void catalog_add_spark_counts(Jsonb *properties, int64 *counts);
-extern List *catalog_add_spark_statistics(CatalogTable *table, List *columns,
+extern List *catalog_add_spark_statistics(CatalogTable *table, CatalogNameMap *columns,
 										  List *statistics);
 extern bool catalog_drop_spark_statistics(CatalogTable *table, const char *column_name);
 

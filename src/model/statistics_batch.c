@@ -19,16 +19,15 @@
 static List *
 surviving_columns(CatalogTable *table, List *columns)
 {
-	List *current = catalog_table_columns(table);
+	CatalogNameMap *current = catalog_column_map(catalog_table_columns(table));
 	List *survivors = NIL;
 	ListCell *cell;
 
 	foreach(cell, columns)
 	{
 		const CatalogColumn *before = lfirst(cell);
-		const CatalogColumn *now = catalog_find_column(current, before->name);
+		const CatalogColumn *now = catalog_name_map_get(current, before->name);
 
-		CHECK_FOR_INTERRUPTS();
 		survivors =
 			lappend_int(survivors, now && strcmp(now->name, before->name) == 0 &&
 									   strcmp(now->type, before->type) == 0);
@@ -75,31 +74,22 @@ describe(List *analyses)
  * distinct counts.  They stay, unless the column had no values or has none now.
  */
 static void
-keep_estimates(CatalogColumnStatistics *statistics, List *stored)
+keep_estimates(CatalogColumnStatistics *statistics, CatalogNameMap *stored)
 {
-	ListCell *cell;
+	const CatalogColumnStatistics *old =
+		catalog_statistics_find(stored, statistics->column_name, statistics->engine);
 
-	if (statistics->counts[CATALOG_DISTINCT_COUNT] == 0)
+	if (old == NULL || old->counts[CATALOG_DISTINCT_COUNT] == 0 ||
+		statistics->counts[CATALOG_DISTINCT_COUNT] == 0)
 		return;
-	foreach(cell, stored)
+	for (int i = 0; i < CATALOG_COLUMN_COUNTS; i++)
 	{
-		const CatalogColumnStatistics *old = lfirst(cell);
-
-		if (!catalog_same_name(old->column_name, statistics->column_name) ||
-			strcmp(old->engine, statistics->engine) != 0 ||
-			old->counts[CATALOG_DISTINCT_COUNT] == 0)
-			continue;
-		for (int i = 0; i < CATALOG_COLUMN_COUNTS; i++)
-		{
-			if (i != CATALOG_NULL_COUNT &&
-				statistics->counts[i] == CATALOG_UNKNOWN_COUNT)
-				statistics->counts[i] = old->counts[i];
-		}
-		statistics->avg_length = old->avg_length;
-		statistics->bit_vector = old->bit_vector;
-		statistics->histogram = old->histogram;
-		return;
+		if (i != CATALOG_NULL_COUNT && statistics->counts[i] == CATALOG_UNKNOWN_COUNT)
+			statistics->counts[i] = old->counts[i];
 	}
+	statistics->avg_length = old->avg_length;
+	statistics->bit_vector = old->bit_vector;
+	statistics->histogram = old->histogram;
 }
 
 static void
@@ -109,7 +99,7 @@ store(CatalogTable *table, const CatalogAnalysis *analysis, List *survivors)
 		analysis->partition ? catalog_partition_open(table, analysis->partition) : NULL;
 	CatalogJson *counts = catalog_json_start();
 	List *columns = NIL;
-	List *stored;
+	CatalogNameMap *stored;
 	ListCell *cell;
 	ListCell *survives;
 
@@ -121,8 +111,8 @@ store(CatalogTable *table, const CatalogAnalysis *analysis, List *survivors)
 	}
 	catalog_statistics_write_counts(table, partition, catalog_json_finish(counts));
 
-	stored = catalog_statistics_read(table,
-									 partition ? partition->key : CATALOG_TABLE_LEVEL);
+	stored = catalog_statistics_map(catalog_statistics_read(
+		table, partition ? partition->key : CATALOG_TABLE_LEVEL));
 	forboth(cell, analysis->columns, survives, survivors)
 	{
 		CatalogColumnStatistics *copy;
@@ -234,27 +224,23 @@ in_key_order(CatalogTable *table, List *analyses)
 }
 
 static List *
-combined(CatalogTable *table, CatalogKey key, List *columns, List *added)
+combined(CatalogTable *table, CatalogKey key, CatalogNameMap *columns, List *added)
 {
-	List *stored = catalog_statistics_read(table, key);
+	CatalogNameMap *stored =
+		catalog_statistics_map(catalog_statistics_read(table, key));
 	List *results = NIL;
 	ListCell *cell;
 
 	foreach(cell, added)
 	{
 		CatalogColumnStatistics *result = lfirst(cell);
-		ListCell *other;
+		CatalogColumnStatistics *old =
+			catalog_statistics_find(stored, result->column_name, result->engine);
 
 		CHECK_FOR_INTERRUPTS();
-		foreach(other, stored)
-		{
-			CatalogColumnStatistics *old = lfirst(other);
-
-			if (strcmp(old->column_name, result->column_name) == 0 &&
-				strcmp(old->engine, result->engine) == 0)
-				result = catalog_statistics_combine(
-					catalog_find_column(columns, old->column_name), old, result);
-		}
+		if (old != NULL)
+			result = catalog_statistics_combine(
+				catalog_name_map_get(columns, old->column_name), old, result);
 		results = lappend(results, result);
 	}
 	return results;
@@ -268,8 +254,8 @@ combined(CatalogTable *table, CatalogKey key, List *columns, List *added)
 void
 catalog_store_column_statistics(CatalogTable *table, List *analyses, bool merge)
 {
-	List *columns =
-		merge ? list_concat(catalog_table_columns(table), table->keys) : NIL;
+	CatalogNameMap *columns = catalog_column_map(
+		merge ? list_concat(catalog_table_columns(table), table->keys) : NIL);
 	CatalogChange *change;
 	MemoryContext scratch;
 	MemoryContext previous;

@@ -184,7 +184,8 @@ add_level(Merge *merge, CatalogTable *table, const CatalogPartition *partition)
 	ListCell *cell;
 
 	if (partition == NULL)
-		parts = catalog_add_spark_statistics(table, merge->columns, parts);
+		parts = catalog_add_spark_statistics(table, catalog_column_map(merge->columns),
+											 parts);
 	foreach(cell, parts)
 	{
 		CatalogColumnStatistics *part = lfirst(cell);

@@ -81,31 +81,18 @@ read_column(Jsonb *properties, const char *spelling, const CatalogColumn *column
 	return result;
 }
 
-static bool
-is_listed(List *statistics, const CatalogColumn *column)
-{
-	ListCell *cell;
-
-	foreach(cell, statistics)
-	{
-		CatalogColumnStatistics *listed = lfirst(cell);
-
-		if (strcmp(listed->engine, CATALOG_SPARK_ENGINE) == 0 &&
-			strcmp(listed->column_name, column->name) == 0)
-			return true;
-	}
-	return false;
-}
-
 /*
  * Extends the List of the table's own column statistics.  Those that were stored under
  * Spark's name take precedence.
  */
 List *
-catalog_add_spark_statistics(CatalogTable *table, List *columns, List *statistics)
+catalog_add_spark_statistics(CatalogTable *table, CatalogNameMap *columns,
+							 List *statistics)
 {
 	Jsonb *properties = catalog_table_properties(table);
 	List *members = catalog_json_members(&properties->root);
+	CatalogNameMap *stored = catalog_statistics_map(statistics);
+	CatalogNameMap *added = catalog_name_map(0);
 	ListCell *cell;
 
 	foreach(cell, members)
@@ -113,10 +100,13 @@ catalog_add_spark_statistics(CatalogTable *table, List *columns, List *statistic
 		char *statistic;
 		char *name = column_of(((CatalogJsonMember *) lfirst(cell))->key, &statistic);
 		CatalogColumn *column = name != NULL && strcmp(statistic, VERSION) == 0
-									? catalog_find_column(columns, name)
+									? catalog_name_map_get(columns, name)
 									: NULL;
 
-		if (column != NULL && !is_listed(statistics, column))
+		if (column != NULL &&
+			catalog_statistics_find(stored, column->name, CATALOG_SPARK_ENGINE) ==
+				NULL &&
+			catalog_name_map_add(added, column->name, column))
 			statistics = lappend(statistics, read_column(properties, name, column));
 	}
 	return statistics;

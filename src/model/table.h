@@ -124,27 +124,40 @@ extern void catalog_table_check_properties(const CatalogTable *table, Jsonb *bef
 										   Jsonb *after);
 
 /* table_alter.c */
-extern void catalog_check_distinct_columns(const char *table_name, List *columns);
-extern CatalogColumn *catalog_definition_column(
-	const char *table_name, const CatalogTableDefinition *definition, const char *name);
-pg_noreturn extern void catalog_report_no_column(const char *table_name,
-												 const char *name);
 extern Jsonb *catalog_altered_storage(const char *table_name, List *columns,
 									  Jsonb *storage, Jsonb *changes);
-pg_noreturn extern void catalog_report_column_in_use(const CatalogTable *table,
-													 const char *column_name,
-													 const char *detail);
 extern bool catalog_create_table(CatalogName name, CatalogTableDefinition *definition,
 								 CatalogTableOptions options, bool if_not_exists);
 extern void catalog_alter_table(CatalogName name, CatalogTableOptions options);
-extern void catalog_add_columns(CatalogName name, List *columns);
-extern void catalog_drop_column(CatalogName name, const char *column_name);
+
+/* table_columns.c */
+typedef struct CatalogColumnMove
+{
+	const char *name;
+	const char *after; /* NULL for first */
+} CatalogColumnMove;
+
+extern void catalog_check_distinct_columns(const char *table_name, List *columns);
+extern void catalog_check_columns(const char *table_name,
+								  const CatalogTableDefinition *definition);
+extern CatalogColumn *catalog_definition_column(
+	const char *table_name, const CatalogTableDefinition *definition, const char *name);
+extern CatalogNameMap *catalog_definition_map(const CatalogTableDefinition *definition);
+extern CatalogColumn *catalog_mapped_column(const char *table_name,
+											CatalogNameMap *columns, const char *name);
+pg_noreturn extern void catalog_report_no_column(const char *table_name,
+												 const char *name);
+pg_noreturn extern void catalog_report_column_in_use(const CatalogTable *table,
+													 const char *column_name,
+													 const char *detail);
+extern void catalog_add_columns(CatalogName name, List *columns, List *moves);
+extern void catalog_drop_columns(CatalogName name, List *column_names, bool if_exists);
 extern void catalog_alter_column(CatalogName name, const char *column_name,
 								 CatalogColumn changes);
+extern void catalog_widen_columns(CatalogName name, List *columns);
 extern void catalog_set_column_nullable(CatalogName name, const char *column_name,
 										bool nullable);
-extern void catalog_move_column(CatalogName name, const char *column_name,
-								const char *after);
+extern void catalog_move_column(CatalogName name, CatalogColumnMove *move);
 extern void catalog_replace_columns(CatalogName name, List *columns);
 
 /* table_name.c */

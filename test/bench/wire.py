@@ -14,7 +14,7 @@ from harness import require_equal
 
 PROTOCOLS = "Thrift", "REST"
 CALL = 0x80010001
-BOOL, I16, I32, STRING, STRUCT, MAP, LIST = 2, 6, 8, 11, 12, 13, 15
+BOOL, I16, I32, I64, STRING, STRUCT, MAP, LIST = 2, 6, 8, 10, 11, 12, 13, 15
 
 
 def sized(data):
@@ -23,6 +23,13 @@ def sized(data):
 
 class Short(int):
     """Thrift's i16; a plain int is an i32."""
+
+
+class Long(int):
+    """Thrift's i64."""
+
+
+INTEGERS = {bool: (BOOL, "?"), Short: (I16, ">h"), int: (I32, ">i"), Long: (I64, ">q")}
 
 
 class TextMap(dict):
@@ -34,9 +41,7 @@ def encode(value):
     if isinstance(value, str):
         return STRING, sized(value.encode())
     if isinstance(value, int):
-        kind, form = {bool: (BOOL, "?"), Short: (I16, ">h"), int: (I32, ">i")}[
-            type(value)
-        ]
+        kind, form = INTEGERS[type(value)]
         return kind, struct.pack(form, value)
     if isinstance(value, TextMap):
         pairs = (sized(k.encode()) + sized(v.encode()) for k, v in value.items())

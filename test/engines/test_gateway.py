@@ -257,10 +257,15 @@ def test_transaction_modes(conninfo, db, query):
     assert query("TABLE seen") == [("read committed",)] * 2
 
 
-def test_rest_commits_as_the_tokens_role(conninfo, db, query, readable_folder):
+def test_rest_commits_as_the_tokens_role(
+    conninfo, db, query, role, grant, readable_folder
+):
     readable_folder.chmod(0o777)
     db.execute("SELECT catalog.create_storage('s', %s)", (str(readable_folder),))
-    [(token,)] = query("SELECT catalog.create_token('postgres')")
+    db.execute("SELECT catalog.create_catalog('hive')")
+    grant("all", "storage", "s")
+    grant("all", "catalog", "hive")
+    [(token,)] = query("SELECT catalog.create_token(%s)", role)
     with (
         Gateway(conninfo, "--rest", "0") as gateway,
         contextlib.closing(Rest(gateway, token)) as client,

@@ -160,6 +160,21 @@ for my $case (
 	is(capped($TO_REFUSE, $beyond, $call), '54000', "$case->{limit}: beyond it");
 }
 
+# One statement that names many columns does not hold a copy of the table for each.
+for my $case (
+	[ 'ADD COLUMNS', q{'a int); ALTER TABLE u ADD COLUMNS (' || list('c%s int FIRST', 8000)}, 8001 ],
+	[ 'DROP COLUMNS', q{list('c%s int', 8000) || '); ALTER TABLE u DROP COLUMNS (' || list('c%s', 7000)}, 1000 ],
+	[ 'DEFAULT', q{list('c%s int DEFAULT 0', 500)}, 500 ])
+{
+	my ($what, $middle, $columns) = @$case;
+
+	is( capped(
+			150, "'CREATE TABLE u (' || $middle || ')'",
+			'SELECT FROM execute($1)', q{SELECT count(*) FROM columns WHERE table_name = 'u'}),
+		"00000\n$columns",
+		"$what of many columns");
+}
+
 # A request.  The gateway refuses one by the size that it declares.
 my $gateway = Gateway->start($node->connstr('postgres') . ' application_name=capped',
 	qw(--thrift 0 --rest 0 --anonymous engine --pool 1));

@@ -7,19 +7,21 @@
 #include "api/ddl/statements.h"
 #include "base/text.h"
 
-/* Where FIRST or AFTER puts a column. */
-typedef struct Placement
+/* FIRST or AFTER name; NULL if neither is next. */
+static CatalogColumnMove *
+read_move(CatalogDdl *ddl, const char *column)
 {
-	bool given;
-	char *after; /* NULL for first */
-} Placement;
+	CatalogColumnMove *move;
 
-static Placement
-read_placement(CatalogDdl *ddl)
-{
+	if (!catalog_ddl_peek(ddl, "first|after"))
+		return NULL;
+	move = palloc0(sizeof(CatalogColumnMove));
+	move->name = column;
 	if (catalog_ddl_accept(ddl, "after"))
-		return (Placement){true, catalog_ddl_identifier(ddl, "a column name")};
-	return (Placement){catalog_ddl_accept(ddl, "first"), NULL};
+		move->after = catalog_ddl_identifier(ddl, "a column name");
+	else
+		catalog_ddl_expect(ddl, "first");
+	return move;
 }
 
 /* Partitions share their table's columns, so every change cascades. */
@@ -35,30 +37,23 @@ catalog_ddl_add_columns(CatalogDdl *ddl, CatalogDdlTarget target)
 {
 	bool parenthesized = catalog_ddl_accept(ddl, "(");
 	List *columns = NIL;
-	List *placements = NIL;
+	List *moves = NIL;
 	List *constraints = NIL;
 
 	do
 	{
-		Placement *placement = palloc(sizeof(Placement));
+		CatalogColumn *column = catalog_ddl_column(ddl, &constraints);
+		CatalogColumnMove *move = read_move(ddl, column->name);
 
-		columns = lappend(columns, catalog_ddl_column(ddl, &constraints));
-		*placement = read_placement(ddl);
-		placements = lappend(placements, placement);
+		columns = lappend(columns, column);
+		if (move != NULL)
+			moves = lappend(moves, move);
 	} while (catalog_ddl_accept(ddl, ","));
 	if (parenthesized)
 		catalog_ddl_expect(ddl, ")");
 	end_column_change(ddl);
 
-	catalog_add_columns(target.name, columns);
-	for (int i = 0; i < list_length(columns); i++)
-	{
-		const CatalogColumn *column = list_nth(columns, i);
-		const Placement *placement = list_nth(placements, i);
-
-		if (placement->given)
-			catalog_move_column(target.name, column->name, placement->after);
-	}
+	catalog_add_columns(target.name, columns, moves);
 	catalog_ddl_add_constraints(target.name, constraints);
 }
 
@@ -126,7 +121,7 @@ catalog_ddl_change_column(CatalogDdl *ddl, CatalogDdlTarget target)
 	CatalogColumn changes = {.nullable = true};
 	bool drop_not_null = false;
 	List *constraints = NIL;
-	Placement placement;
+	CatalogColumnMove *move;
 
 	if (catalog_ddl_peek(ddl, "."))
 		catalog_ddl_refuse("changing a nested field", "Give the column's whole type.");
@@ -146,7 +141,7 @@ catalog_ddl_change_column(CatalogDdl *ddl, CatalogDdlTarget target)
 		changes.nullable = !catalog_ddl_accept(ddl, "set not null");
 		drop_not_null = catalog_ddl_accept(ddl, "drop not null");
 	}
-	placement = read_placement(ddl);
+	move = read_move(ddl, changes.name ? changes.name : name);
 	end_column_change(ddl);
 
 	catalog_alter_column(target.name, name, changes);
@@ -154,8 +149,8 @@ catalog_ddl_change_column(CatalogDdl *ddl, CatalogDdlTarget target)
 		name = changes.name;
 	if (drop_not_null || !changes.nullable)
 		catalog_set_column_nullable(target.name, name, drop_not_null);
-	if (placement.given)
-		catalog_move_column(target.name, name, placement.after);
+	if (move != NULL)
+		catalog_move_column(target.name, move);
 	catalog_ddl_add_constraints(target.name, constraints);
 }
 
@@ -171,23 +166,12 @@ catalog_ddl_rename_column(CatalogDdl *ddl, CatalogDdlTarget target)
 	catalog_alter_column(target.name, name, changes);
 }
 
-static bool
-has_column(CatalogName name, const char *column)
-{
-	CatalogTable *table = catalog_table_open(name, CATALOG_ALTER_TABLE, false);
-
-	catalog_table_require_hive(table);
-	return catalog_find_column(catalog_table_columns(table), column) != NULL ||
-		   catalog_find_column(table->keys, column) != NULL;
-}
-
 void
 catalog_ddl_drop_columns(CatalogDdl *ddl, CatalogDdlTarget target)
 {
 	bool if_exists = catalog_ddl_accept(ddl, "if exists");
 	bool parenthesized = catalog_ddl_accept(ddl, "(");
 	List *names = NIL;
-	ListCell *cell;
 
 	do
 		names = lappend(names, catalog_ddl_identifier(ddl, "a column name"));
@@ -195,12 +179,7 @@ catalog_ddl_drop_columns(CatalogDdl *ddl, CatalogDdlTarget target)
 	if (parenthesized)
 		catalog_ddl_expect(ddl, ")");
 	end_column_change(ddl);
-
-	foreach(cell, names)
-	{
-		if (!if_exists || has_column(target.name, lfirst(cell)))
-			catalog_drop_column(target.name, lfirst(cell));
-	}
+	catalog_drop_columns(target.name, names, if_exists);
 }
 
 /* table.column IS 'text' */

@@ -108,14 +108,13 @@ catalog_ddl_add_constraints(CatalogName name, List *constraints)
 		if (item->constraint.type == CATALOG_FOREIGN_KEY)
 			foreign_keys = lappend(foreign_keys, item);
 		else
-			(void) catalog_add_constraint(name, &item->constraint, NULL, false);
+			(void) catalog_add_constraint(name, item->constraint, NULL, false);
 	}
 	foreach(cell, foreign_keys)
 	{
 		CatalogDdlConstraint *item = lfirst(cell);
 
-		(void) catalog_add_constraint(name, &item->constraint, &item->referenced,
-									  false);
+		(void) catalog_add_constraint(name, item->constraint, &item->referenced, false);
 	}
 }
 

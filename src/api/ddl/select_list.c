@@ -34,7 +34,8 @@
 typedef struct Source
 {
 	char *name;
-	List *columns; /* NIL if they cannot be told */
+	List *columns;			 /* NIL if they cannot be told */
+	CatalogNameMap *by_name; /* NULL until it is needed */
 } Source;
 
 typedef struct Scope
@@ -192,13 +193,13 @@ add_column(List *columns, char *name, char *type)
 static List *
 expand_star(List *columns, List *sources, const char *qualifier)
 {
-	List *added = NIL;
+	CatalogNameMap *added = catalog_name_map(0);
+	int count = list_length(columns);
 	ListCell *cell;
 
 	foreach(cell, sources)
 	{
 		Source *source = lfirst(cell);
-		List *earlier = list_copy(added);
 
 		if (qualifier != NULL && !catalog_same_name(qualifier, source->name))
 			continue;
@@ -210,14 +211,12 @@ expand_star(List *columns, List *sources, const char *qualifier)
 
 			/* In a view that is valid, only JOIN ... USING can repeat a name. */
 			CHECK_FOR_INTERRUPTS();
-			if (catalog_find_column(earlier, column->name) != NULL)
-				continue;
-			added = lappend(added, column);
-			columns = add_column(columns, column->name, column->type);
+			(void) catalog_name_map_add(added, column->name, source);
+			if (catalog_name_map_get(added, column->name) == source)
+				columns = add_column(columns, column->name, column->type);
 		}
-		list_free(earlier);
 	}
-	return added != NIL ? columns : NIL;
+	return list_length(columns) > count ? columns : NIL;
 }
 
 static char *
@@ -229,8 +228,11 @@ column_type(List *sources, List *names)
 	foreach(cell, sources)
 	{
 		Source *source = lfirst(cell);
-		CatalogColumn *column = catalog_find_column(source->columns, llast(names));
+		CatalogColumn *column;
 
+		if (source->by_name == NULL)
+			source->by_name = catalog_column_map(source->columns);
+		column = catalog_name_map_get(source->by_name, llast(names));
 		if (column != NULL &&
 			(count == 1 || catalog_same_name(source->name, list_nth(names, count - 2))))
 			return column->type;

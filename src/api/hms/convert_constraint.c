@@ -131,7 +131,7 @@ add_group(HiveConstraintKind kind, const Group *group)
 			ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 							errmsg("a foreign key cannot refer to several tables")));
 	}
-	(void) catalog_add_constraint(group->table, &constraint,
+	(void) catalog_add_constraint(group->table, constraint,
 								  parent.object ? &parent : NULL, false);
 }
 
@@ -185,6 +185,7 @@ static char *
 parent_key_of(const CatalogConstraint *constraint, const CatalogTable *parent)
 {
 	List *candidates = catalog_constraints_of(parent, parent->object.sight);
+	CatalogNameMap *referenced = catalog_name_set(constraint->referenced_columns);
 	ListCell *cell;
 
 	foreach(cell, candidates)
@@ -195,8 +196,8 @@ parent_key_of(const CatalogConstraint *constraint, const CatalogTable *parent)
 			list_length(key->columns) == list_length(constraint->columns);
 
 		for (int i = 0; matches && i < list_length(key->columns); i++)
-			matches = catalog_find_name(constraint->referenced_columns,
-										list_nth(key->columns, i)) != NULL;
+			matches =
+				catalog_name_map_get(referenced, list_nth(key->columns, i)) != NULL;
 		if (matches)
 			return key->name;
 	}

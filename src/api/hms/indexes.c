@@ -49,15 +49,15 @@ index_fields(const HiveIndex *index)
 static void
 show_columns(HiveStorage *storage, CatalogTable *table, List *names)
 {
-	CatalogTableDefinition *definition = catalog_table_definition(table);
+	CatalogNameMap *known = catalog_definition_map(catalog_table_definition(table));
 	const HiveField *sent = storage->columns.items;
 	bool same = storage->columns.count == list_length(names);
 	List *columns = NIL;
 
 	for (int i = 0; i < list_length(names); i++)
 	{
-		CatalogColumn *column = catalog_definition_column(
-			table->object.full_name, definition, list_nth(names, i));
+		CatalogColumn *column =
+			catalog_mapped_column(table->object.full_name, known, list_nth(names, i));
 
 		same = same && catalog_same_name(sent[i].name, column->name) &&
 			   catalog_same_name(sent[i].type, column->type);

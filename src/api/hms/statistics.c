@@ -253,7 +253,7 @@ get_aggregate(HmsCall *call, void *arguments)
 	Arguments *args = arguments;
 	CatalogTable *table = catalog_hms_get_table(args->name);
 	char *engine = engine_or_default(args->engine);
-	List *wanted = catalog_hms_texts(args->columns);
+	CatalogNameMap *wanted = catalog_name_set(catalog_hms_texts(args->columns));
 	List *sought = catalog_hms_texts(args->partitions);
 	List *merged = NIL;
 	Aggregate result = {0};
@@ -268,7 +268,7 @@ get_aggregate(HmsCall *call, void *arguments)
 		CatalogMergedStatistics *one = lfirst(cell);
 
 		if (strcmp(one->merged.engine, engine) != 0 ||
-			catalog_find_name(wanted, one->merged.column_name) == NULL)
+			catalog_name_map_get(wanted, one->merged.column_name) == NULL)
 			continue;
 		if (merged == NIL || one->partitions_with_statistics < result.partitions)
 			result.partitions = one->partitions_with_statistics;

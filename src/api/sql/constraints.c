@@ -27,9 +27,9 @@ catalog_sql_add_constraint(PG_FUNCTION_ARGS)
 	constraint.enable = catalog_optional_flag(fcinfo, 7);
 	constraint.validate = catalog_optional_flag(fcinfo, 8);
 	constraint.rely = catalog_optional_flag(fcinfo, 9);
-	PG_RETURN_BOOL(catalog_add_constraint(name, &constraint,
+	PG_RETURN_BOOL(catalog_add_constraint(name, constraint,
 										  referenced ? &referenced_name : NULL,
-										  catalog_optional_flag(fcinfo, 10)));
+										  catalog_optional_flag(fcinfo, 10)) != 0);
 }
 
 static const bool *

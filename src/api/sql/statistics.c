@@ -153,8 +153,8 @@ catalog_sql_table_counts(PG_FUNCTION_ARGS)
 }
 
 static void
-return_level(FunctionCallInfo fcinfo, CatalogTable *table, List *table_columns,
-			 CatalogKey key)
+return_level(FunctionCallInfo fcinfo, CatalogTable *table,
+			 CatalogNameMap *table_columns, CatalogKey key)
 {
 	CatalogPartition partition = {.key = key};
 	CatalogArg columns[1 + STATISTICS_COLUMNS] = {
@@ -169,7 +169,7 @@ return_level(FunctionCallInfo fcinfo, CatalogTable *table, List *table_columns,
 		CatalogColumnStatistics *statistics = lfirst(cell);
 
 		statistics_columns(statistics,
-						   catalog_find_column(table_columns, statistics->column_name),
+						   catalog_name_map_get(table_columns, statistics->column_name),
 						   columns + 1);
 		catalog_return_row(fcinfo, columns, lengthof(columns));
 	}
@@ -180,8 +180,8 @@ Datum
 catalog_sql_table_column_statistics(PG_FUNCTION_ARGS)
 {
 	CatalogTable *table = catalog_table_behind_view(fcinfo);
-	List *columns =
-		table ? list_concat(catalog_table_columns(table), table->keys) : NIL;
+	CatalogNameMap *columns = catalog_column_map(
+		table ? list_concat(catalog_table_columns(table), table->keys) : NIL);
 	StringInfo key = makeStringInfo();
 	MemoryContext scratch = AllocSetContextCreate(
 		CurrentMemoryContext, "catalog statistics", ALLOCSET_DEFAULT_SIZES);

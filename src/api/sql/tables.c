@@ -94,7 +94,7 @@ catalog_sql_add_columns(PG_FUNCTION_ARGS)
 	CatalogName name = catalog_table_argument(fcinfo);
 	List *columns = catalog_parse_columns(catalog_required_text(fcinfo, 1));
 
-	catalog_add_columns(name, columns);
+	catalog_add_columns(name, columns, NIL);
 	PG_RETURN_INT64(list_length(columns));
 }
 
@@ -115,7 +115,7 @@ catalog_sql_drop_column(PG_FUNCTION_ARGS)
 {
 	CatalogName name = catalog_table_argument(fcinfo);
 
-	catalog_drop_column(name, catalog_required_text(fcinfo, 1));
+	catalog_drop_columns(name, list_make1(catalog_required_text(fcinfo, 1)), false);
 	PG_RETURN_BOOL(true);
 }
 

@@ -7,6 +7,7 @@ the input nor waiting for the disk counts.
 import contextlib
 import dataclasses
 import json
+import resource
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from pathlib import Path
 from harness import MILLISECONDS, Result, ratio_at_most, require_equal
 from wire import (
     Connection,
+    Long,
     Session,
     TextMap,
     rest_call,
@@ -33,6 +35,7 @@ PROPERTIES = 16 * MB // 64 - 10  # of 64 bytes each
 FILTER = 16 * MB - 100
 SCRIPT = 64 * MB - 100
 REQUEST = 256 * MB - 1000
+ADDRESSES = 4096 * MB  # so that a fault ends the run, and not the machine
 QUOTED = "'value{:07}'"
 
 
@@ -112,6 +115,14 @@ def create(n):
 def hive_table(n, properties=()):
     fields = [{1: f"c{i:05}", 2: "int"} for i in range(n)]
     return {1: "t", 2: "bench", 7: {1: fields}, 9: TextMap(properties)}
+
+
+def set_statistics(n):
+    each = [
+        {1: f"c{i:05}", 2: "int", 3: {2: {3: Long(1), 4: Long(1)}}} for i in range(n)
+    ]
+    statistics = {1: {1: True, 2: "bench", 3: "t"}, 2: each}
+    return thrift("set_aggr_stats_for", {1: [statistics], 2: True})
 
 
 def schema(n):
@@ -222,6 +233,12 @@ CASES = [
             ddl(f"CREATE TABLE t ({columns(n)}, PRIMARY KEY ({names(n)}))"),
             sql("SELECT count(length(show_create_table('t'))) FROM describe('t')"),
         ],
+    ),
+    Case(
+        "32,768 columns, their statistics merged",
+        COLUMNS,
+        lambda n: [create(n), set_statistics(n), set_statistics(n)],
+        "SELECT count(*) FROM column_statistics WHERE null_count = 2",
     ),
     Case(
         "16 MB filter, an IN list",
@@ -414,6 +431,7 @@ def run(bench):
             FROM generate_series(1, 3) i
         """)
         session.sql("SELECT use('bench'); SET bytea_output = escape")
+        resource.prlimit(session.backend, resource.RLIMIT_AS, (ADDRESSES, ADDRESSES))
         for case in CASES:
             yield from measure(bench, session, case)
     yield from requests(bench, db)

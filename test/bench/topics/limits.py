@@ -1,17 +1,17 @@
 """Input just within each limit, against ten times a tenth of it; and its refusal.
 
-Times are the processor's, in the backend and the gateway, so that neither making
-the input nor waiting for the disk counts.
+Times are the backend's on the processor, so that neither making the input nor
+waiting for the disk counts.
 """
 
 import contextlib
 import dataclasses
 import json
-import resource
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from time import perf_counter
 
 from harness import MILLISECONDS, Result, ratio_at_most, require_equal
 from wire import (
@@ -35,8 +35,12 @@ PROPERTIES = 16 * MB // 64 - 10  # of 64 bytes each
 FILTER = 16 * MB - 100
 SCRIPT = 64 * MB - 100
 REQUEST = 256 * MB - 1000
-ADDRESSES = 4096 * MB  # so that a fault ends the run, and not the machine
+PARTITION = "PARTITION (k = {:07}, s = '" + "v" * 500 + "')"
 QUOTED = "'value{:07}'"
+
+# So that a fault ends the run, and not the machine.  The backend caps itself, since it
+# may be another user's.
+CAP = f"COPY (SELECT LIMIT 0) TO PROGRAM 'prlimit --as={4096 * MB} --pid=$PPID'"
 
 
 @dataclass(frozen=True)
@@ -231,7 +235,7 @@ CASES = [
         COLUMNS,
         lambda n: [
             ddl(f"CREATE TABLE t ({columns(n)}, PRIMARY KEY ({names(n)}))"),
-            sql("SELECT count(length(show_create_table('t'))) FROM describe('t')"),
+            sql("SELECT length(show_create_table('t')), count(*) FROM describe('t')"),
         ],
     ),
     Case(
@@ -303,7 +307,9 @@ CASES = [
     Case(
         "64 MB script, one statement",
         SCRIPT,
-        lambda n: [ddl(f"CREATE VIEW v AS SELECT f({filled('{:015}', n, ',')})")],
+        lambda n: [
+            ddl(f"ALTER TABLE parts DROP IF EXISTS {filled(PARTITION, n, ',')}")
+        ],
         is_also_refused=True,
     ),
     Case(
@@ -326,10 +332,9 @@ CASES = [
 ]
 
 
-def processor_time(*pids):
+def processor_time(pid):
     """In milliseconds."""
-    counts = (Path(f"/proc/{pid}/schedstat").read_text().split()[0] for pid in pids)
-    return sum(map(int, counts)) / 1e6
+    return int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) / 1e6
 
 
 class Trial:
@@ -384,7 +389,10 @@ def measure(bench, session, case):
 
 
 def requests(bench, db):
-    """Through the gateway.  Their bulk is a member that nobody knows."""
+    """Through the gateway.  Their bulk is a member that nobody knows.
+
+    These are timed by the clock, since the backend ends after each.
+    """
 
     def over_thrift(size):
         request = thrift_call("get_database", "bench", "x" * size)
@@ -397,10 +405,10 @@ def requests(bench, db):
 
     def side(port, send):
         def time(_):
-            start = processor_time(gateway.pid, gateway.backend)
+            start = perf_counter()
             with contextlib.closing(Connection(port)) as connection:
                 require_equal("the outcomes of a request", send(connection), True)
-            return processor_time(gateway.pid, gateway.backend) - start
+            return 1000 * (perf_counter() - start)
 
         return time
 
@@ -431,7 +439,7 @@ def run(bench):
             FROM generate_series(1, 3) i
         """)
         session.sql("SELECT use('bench'); SET bytea_output = escape")
-        resource.prlimit(session.backend, resource.RLIMIT_AS, (ADDRESSES, ADDRESSES))
+        require_equal("the outputs of prlimit", session.sql(CAP), "")
         for case in CASES:
             yield from measure(bench, session, case)
     yield from requests(bench, db)

@@ -238,7 +238,8 @@ typedef struct Combination
 	CatalogTestKind kind;
 	List *mergeable[CATALOG_MAX_PARTITION_KEYS];
 	List *others;
-	bool decided; /* by FALSE in an ALL, or TRUE in an ANY */
+	int conjunctions; /* among the others; only they can be factored */
+	bool decided;	  /* by FALSE in an ALL, or TRUE in an ANY */
 } Combination;
 
 static bool
@@ -269,7 +270,10 @@ collect_args(Combination *combination, List *tests)
 			combination->mergeable[test->field] =
 				lappend(combination->mergeable[test->field], test);
 		else
+		{
 			combination->others = lappend(combination->others, test);
+			combination->conjunctions += test->kind == CATALOG_TEST_ALL;
+		}
 	}
 }
 
@@ -298,7 +302,7 @@ catalog_test_combine(CatalogTestKind kind, List *tests)
 
 		/* Leading fields come first, because they let a scan skip the furthest. */
 		if (kind == CATALOG_TEST_ANY &&
-			list_length(combination.others) >= MIN_SWITCH_ALTERNATIVES)
+			combination.conjunctions >= MIN_SWITCH_ALTERNATIVES)
 			combination.others = factor_field(combination.others, field);
 	}
 	if (combination.decided)

@@ -279,6 +279,13 @@ catalog_path_unescaped(const char *str, int length)
 	return result;
 }
 
+void
+catalog_partition_name_append_value(StringInfo buf, const char *value)
+{
+	catalog_append_path_escaped(buf,
+								(value && *value) ? value : CATALOG_DEFAULT_PARTITION);
+}
+
 /* Appends one key=value, after a slash unless it is the first. */
 void
 catalog_partition_name_append_part(StringInfo buf, bool first, const char *key,
@@ -288,8 +295,7 @@ catalog_partition_name_append_part(StringInfo buf, bool first, const char *key,
 		appendStringInfoCharMacro(buf, '/');
 	catalog_append_path_escaped(buf, key);
 	appendStringInfoCharMacro(buf, '=');
-	catalog_append_path_escaped(buf,
-								(value && *value) ? value : CATALOG_DEFAULT_PARTITION);
+	catalog_partition_name_append_value(buf, value);
 }
 
 /* Appends the canonical name, however long it is. */

@@ -22,6 +22,7 @@ typedef struct CatalogPartitionName
 extern void catalog_partition_name_parse(const char *str, CatalogPartitionName *name);
 extern void catalog_partition_name_append(StringInfo buf,
 										  const CatalogPartitionName *name);
+extern void catalog_partition_name_append_value(StringInfo buf, const char *value);
 extern void catalog_partition_name_append_part(StringInfo buf, bool first,
 											   const char *key, const char *value);
 extern void catalog_append_path_escaped(StringInfo buf, const char *str);

@@ -1,6 +1,7 @@
 """Partitions over Thrift."""
 
 import copy
+import itertools
 
 import pytest
 from hive_metastore import ttypes as hive
@@ -173,6 +174,22 @@ def test_expressions_make_clients_fall_back(filled):
     parts = hive.RequestPartsSpec(exprs=[hive.DropPartitionsExpr(request.expr)])
     with pytest.raises(hive.MetaException, match="expression"):
         filled.drop_partitions_req(hive.DropPartitionsRequest("e", "t", parts))
+
+
+@pytest.mark.parametrize("types", ["int", "string int", "int string", "int int string"])
+def test_names_of_neighbours(client, query, types):
+    """Each name is made from the one before, where they share their leading values."""
+    keys = [f"k{n}" for n in range(len(types.split()))]
+    declared = ", ".join(map(" ".join, zip(keys, types.split(), strict=True)))
+    spellings = ["1", "01", "10", "2", "a%3Db", "é", DEFAULT]
+    names = [
+        "/".join(map("=".join, zip(keys, values, strict=True)))
+        for values in itertools.product(spellings, repeat=len(keys))
+    ]
+    query("SELECT catalog.create_table('e.u', 'a int', %s)", declared)
+    for name in names:
+        client.append_partition_by_name("e", "u", name)
+    assert sorted(client.get_partition_names("e", "u", -1)) == sorted(names)
 
 
 def test_partition_values(filled):

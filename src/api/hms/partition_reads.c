@@ -13,6 +13,7 @@
 #include "api/hms/partition_choice.h"
 #include "api/hms/statistics.h"
 #include "model/partition_scan.h"
+#include "types/key_namer.h"
 
 #define PARTITION_STATISTICS 12 /* a field of Partition */
 
@@ -34,6 +35,7 @@ typedef struct Reading
 	HmsConverter *converter;
 	HmsColumnSet *columns; /* if their statistics are wanted */
 	const char *engine;
+	CatalogNamer *namer; /* NULL if the table has no keys */
 } Reading;
 
 static void
@@ -95,7 +97,7 @@ reply_name(CatalogPartition *partition, void *arg)
 	Reading *reading = arg;
 
 	catalog_thrift_write_text(catalog_hms_begin_item(reading->call),
-							  catalog_partition_name(reading->table, partition));
+							  catalog_namer_name(reading->namer, partition->key));
 }
 
 /* Hive 4 sends the one byte FF for none. */
@@ -116,6 +118,8 @@ get_partition_names(HmsCall *call, void *arguments)
 		catalog_hms_throw(
 			call, HMS_META,
 			"partition names cannot be chosen or ordered by an expression");
+	if (reading.table->keys != NIL)
+		reading.namer = catalog_namer(catalog_table_key_schema(reading.table));
 	args->choice.keys_only = true;
 	catalog_hms_visit_chosen(reading.table, &args->choice, reply_name, &reading);
 }

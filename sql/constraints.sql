@@ -90,6 +90,29 @@ SELECT alter_column('words', 'day', 'A'), alter_column('words', 'date', 'B') \gs
 SELECT columns, replace(expression, E'\n', '\n') AS expression FROM c WHERE table_name = 'words';
 SELECT drop_table('words') \gset
 
+-- Several names can change at once.
+SELECT FROM execute($$CREATE TABLE cased (a int, `b``c` int, CHECK (a < `b``c` + a));
+					  ALTER TABLE cased REPLACE COLUMNS (A int, `B``C` int)$$);
+SELECT columns, expression FROM c WHERE table_name = 'cased';
+
+--
+-- Those of one statement see each other, and each is a version.  Listeners hear of
+-- them once all are recorded.
+--
+SELECT FROM execute('CREATE TABLE many (a int DEFAULT 1 DEFAULT 2)'); \echo :SQLSTATE
+SELECT FROM execute('CREATE TABLE many (a int PRIMARY KEY, b int PRIMARY KEY)'); \echo :SQLSTATE
+SELECT FROM execute('CREATE TABLE many (a int UNIQUE, b int CONSTRAINT UK_1 UNIQUE)'); \echo :SQLSTATE
+CREATE FUNCTION public.undo(event jsonb) RETURNS void LANGUAGE plpgsql
+AS $$BEGIN PERFORM catalog.drop_constraint('many', 'uk_2', if_exists => true); END$$;
+SELECT create_listener('undo', 'public.undo', 'after', '{add_constraint}') \gset
+SELECT FROM execute('CREATE TABLE many (a int REFERENCES MANY CONSTRAINT uk_1 UNIQUE,
+										b int UNIQUE PRIMARY KEY)');
+SELECT * FROM c WHERE table_name = 'many';
+SELECT version, operation, changes ->> 'constraint_name' AS name
+FROM table_history WHERE table_name = 'many' ORDER BY version;
+SELECT drop_listener('undo'), drop_table('many'), drop_table('cased') \gset
+DROP FUNCTION public.undo;
+
 --
 -- Nothing that is referred to can silently vanish.
 --

@@ -89,11 +89,29 @@ catalog_change_begin_rename(CatalogAction action, const CatalogObject *object,
  * The event is written last, while every lock that the change took is held.  A
  * change that had to wait for this one therefore draws a later write_order.
  */
-void
-catalog_change_end(CatalogChange *change)
+static void
+record(CatalogChange *change)
 {
 	if (catalog_actions[change->action].changes_data)
 		catalog_note_data_change((const CatalogTable *) change->object);
 	catalog_event_insert(change);
+}
+
+void
+catalog_change_end(CatalogChange *change)
+{
+	record(change);
 	catalog_listeners_call(change, false);
+}
+
+/* For changes written together, whose events precede whatever a listener does. */
+void
+catalog_changes_end(List *changes)
+{
+	ListCell *cell;
+
+	foreach(cell, changes)
+		record(lfirst(cell));
+	foreach(cell, changes)
+		catalog_listeners_call(lfirst(cell), false);
 }

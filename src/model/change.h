@@ -21,6 +21,7 @@ extern void catalog_prepare_to_write(CatalogAction action);
 extern CatalogChange *catalog_change_begin(CatalogAction action,
 										   const CatalogObject *object, Jsonb *payload);
 extern void catalog_change_end(CatalogChange *change);
+extern void catalog_changes_end(List *changes);
 extern char *catalog_actor(void);
 extern CatalogChange *catalog_change_begin_rename(CatalogAction action,
 												  const CatalogObject *object,

@@ -90,8 +90,9 @@ put_type(CatalogJson *body, const FieldInput *input)
 static void
 put_columns(CatalogJson *body, const FieldInput *input)
 {
-	List *columns =
-		catalog_resolve_columns(input->table, catalog_json_strings(input->value));
+	List *columns = catalog_resolve_columns(
+		input->table, catalog_definition_map(catalog_table_definition(input->table)),
+		catalog_json_strings(input->value));
 
 	if (columns != NIL)
 		catalog_json_put_strings(body, input->name, columns);

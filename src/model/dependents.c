@@ -25,8 +25,8 @@ typedef struct Fate
 /* What that does to a list of names. */
 typedef struct Effect
 {
-	List *renamed;		 /* of Fate */
-	const char *dropped; /* the first, or NULL */
+	CatalogNameMap *renamed; /* to the new names; NULL if none is */
+	const char *dropped;	 /* the first, or NULL */
 } Effect;
 
 /* A table with a pointer has columns here only if an engine stored them. */
@@ -38,11 +38,10 @@ catalog_require_known_columns(CatalogTable *table)
 		catalog_table_require_hive(table);
 }
 
-/* The table's own spelling of each name.  None may be unknown or repeated. */
+/* The spelling of each name in the table's map.  None may be unknown or repeated. */
 List *
-catalog_resolve_columns(CatalogTable *table, List *names)
+catalog_resolve_columns(const CatalogTable *table, CatalogNameMap *known, List *names)
 {
-	CatalogNameMap *known = catalog_definition_map(catalog_table_definition(table));
 	CatalogNameMap *seen = catalog_name_map(list_length(names));
 	List *resolved = NIL;
 	ListCell *cell;
@@ -162,7 +161,8 @@ follow_in_list(List *names, CatalogNameMap *fates)
 		if (fate->new_name == NULL)
 			return (Effect){.dropped = fate->name};
 		lfirst(cell) = fate->new_name;
-		effect.renamed = lappend(effect.renamed, fate);
+		effect.renamed = effect.renamed ? effect.renamed : catalog_name_map(0);
+		(void) catalog_name_map_add(effect.renamed, fate->name, fate->new_name);
 	}
 	return effect;
 }
@@ -178,15 +178,10 @@ follow_in_constraints(const CatalogTable *table, CatalogNameMap *fates)
 		CatalogConstraint *constraint = lfirst(cell);
 		Effect effect = follow_in_list(constraint->columns, fates);
 
-		for (int i = 0;
-			 constraint->type == CATALOG_CHECK && i < list_length(effect.renamed); i++)
-		{
-			const Fate *fate = list_nth(effect.renamed, i);
-
-			constraint->expression = catalog_expression_rename(
-				constraint->expression, fate->name, fate->new_name);
-		}
-		if (effect.renamed != NIL)
+		if (effect.renamed != NULL && constraint->type == CATALOG_CHECK)
+			constraint->expression =
+				catalog_expression_rename(constraint->expression, effect.renamed);
+		if (effect.renamed != NULL)
 			catalog_constraint_update(constraint);
 		if (effect.dropped == NULL)
 			continue;
@@ -209,7 +204,7 @@ follow_in_references(const CatalogTable *table, CatalogNameMap *fates)
 		CatalogConstraint *key = lfirst(cell);
 		Effect effect = follow_in_list(key->referenced_columns, fates);
 
-		if (effect.renamed != NIL)
+		if (effect.renamed != NULL)
 			catalog_constraint_update_reference(key);
 		if (effect.dropped == NULL)
 			continue;
@@ -236,7 +231,7 @@ follow_in_indexes(const CatalogTable *table, CatalogNameMap *fates)
 		if (effect.dropped != NULL)
 			catalog_report_column_in_use(
 				table, effect.dropped, psprintf("Index \"%s\" uses it.", index->name));
-		if (effect.renamed == NIL)
+		if (effect.renamed == NULL)
 			continue;
 		catalog_json_put_members(body, index->body);
 		catalog_json_put_strings(body, "columns", columns);
@@ -256,7 +251,10 @@ catalog_dependents_follow_columns(const CatalogTable *table,
 {
 	List *old_columns = list_concat_copy(before->columns, before->keys);
 	CatalogNameMap *new_columns = catalog_definition_map(after);
+	CatalogNameMap *seen = catalog_name_map(list_length(old_columns));
 	CatalogNameMap *fates = NULL;
+	List *changed = NIL;
+	List *successors = NIL;
 	ListCell *cell;
 
 	foreach(cell, old_columns)
@@ -265,16 +263,26 @@ catalog_dependents_follow_columns(const CatalogTable *table,
 		bool is_renamed = catalog_same_text(column->name, after->renamed_from);
 		CatalogColumn *next = catalog_name_map_get(
 			new_columns, is_renamed ? after->renamed_to : column->name);
+		bool keeps_name = next != NULL && strcmp(column->name, next->name) == 0;
 		Fate *fate;
 
-		catalog_statistics_follow_column(table, column, next);
-		if (next != NULL && strcmp(column->name, next->name) == 0)
+		/* Where an engine has named a key like a column, the name means the column. */
+		if (!catalog_name_map_add(seen, column->name, column))
+			continue;
+		if (!keeps_name || strcmp(column->type, next->type) != 0)
+		{
+			changed = lappend(changed, column);
+			successors = lappend(successors, next);
+		}
+		if (keeps_name)
 			continue;
 		fate = palloc(sizeof(Fate));
 		*fate = (Fate){column->name, next ? next->name : NULL};
 		fates = fates ? fates : catalog_name_map(0);
 		(void) catalog_name_map_add(fates, fate->name, fate);
 	}
+	if (changed != NIL)
+		catalog_statistics_follow_columns(table, changed, successors);
 	if (fates == NULL)
 		return;
 	follow_in_constraints(table, fates);

@@ -48,21 +48,33 @@ catalog_history_insert(int64 table_id, CatalogVersion version)
 		{"changes", catalog_arg_jsonb(version.changes)});
 }
 
-/* Makes a version of a change to the definition, unless versions mean commits. */
+/* Makes a version of each change to the definition, unless versions mean commits. */
 void
-catalog_history_note_change(const CatalogTable *table, CatalogAction action,
-							Jsonb *changes)
+catalog_history_note_changes(const CatalogTable *table, CatalogAction action,
+							 List *payloads)
 {
-	CatalogVersion version = {.version = table->version + 1,
-							  .operation = catalog_actions[action].event_type,
-							  .changes = changes};
+	CatalogVersion version = {.version = table->version,
+							  .operation = catalog_actions[action].event_type};
+	ListCell *cell;
 
 	if (table->metadata_location != NULL)
 		return;
 	catalog_execute("UPDATE catalog_internal.tables SET version = $2 WHERE id = $1",
 					catalog_arg_id(table->object.id),
-					catalog_arg_int8(version.version));
-	catalog_history_insert(table->object.id, version);
+					catalog_arg_int8(table->version + list_length(payloads)));
+	foreach(cell, payloads)
+	{
+		version.version++;
+		version.changes = lfirst(cell);
+		catalog_history_insert(table->object.id, version);
+	}
+}
+
+void
+catalog_history_note_change(const CatalogTable *table, CatalogAction action,
+							Jsonb *changes)
+{
+	catalog_history_note_changes(table, action, list_make1(changes));
 }
 
 static bool

@@ -19,6 +19,8 @@ typedef struct CatalogVersion
 extern void catalog_history_insert(int64 table_id, CatalogVersion version);
 extern void catalog_history_note_change(const CatalogTable *table, CatalogAction action,
 										Jsonb *changes);
+extern void catalog_history_note_changes(const CatalogTable *table,
+										 CatalogAction action, List *payloads);
 extern int64 catalog_history_find_swap(const CatalogTable *table, const char *from,
 									   const char *to);
 extern char *catalog_history_location(const CatalogTable *table, int64 version);

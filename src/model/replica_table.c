@@ -152,17 +152,25 @@ exported_constraints(const CatalogReplica *replica, Jsonb *row)
 	return constraints;
 }
 
-static bool
-is_among(Jsonb *json, List *others)
+/* Maps a List of exported objects by their names. */
+static CatalogNameMap *
+by_name(List *objects)
 {
+	CatalogNameMap *map = catalog_name_map(list_length(objects));
 	ListCell *cell;
 
-	foreach(cell, others)
-	{
-		if (catalog_json_equal(json, lfirst(cell)))
-			return true;
-	}
-	return false;
+	foreach(cell, objects)
+		(void) catalog_name_map_add(
+			map, catalog_export_text(lfirst(cell), "name", true), lfirst(cell));
+	return map;
+}
+
+static bool
+is_among(const char *name, Jsonb *json, CatalogNameMap *others)
+{
+	Jsonb *other = catalog_name_map_get(others, name);
+
+	return other != NULL && catalog_json_equal(json, other);
 }
 
 static void
@@ -170,25 +178,27 @@ drop_unwanted(const CatalogReplica *replica, CatalogTable *table, Jsonb *row)
 {
 	List *constraints = catalog_constraints_of(table, CATALOG_SEE_CURRENT);
 	List *indexes = catalog_indexes_of(table);
-	List *wanted = exported_constraints(replica, row);
+	List *exported = exported_constraints(replica, row);
+	CatalogNameMap *wanted;
 	ListCell *cell;
 
-	foreach(cell, wanted)
+	foreach(cell, exported)
 		lfirst(cell) = catalog_constraint_to_json(lfirst(cell));
+	wanted = by_name(exported);
 	foreach(cell, constraints)
 	{
 		CatalogConstraint *constraint = lfirst(cell);
 
-		if (!is_among(catalog_constraint_to_json(constraint), wanted))
+		if (!is_among(constraint->name, catalog_constraint_to_json(constraint), wanted))
 			(void) catalog_drop_constraint(table->object.name, constraint->name, false);
 	}
 
-	wanted = catalog_export_objects(row, "indexes");
+	wanted = by_name(catalog_export_objects(row, "indexes"));
 	foreach(cell, indexes)
 	{
 		CatalogDefinition *index = lfirst(cell);
 
-		if (!is_among(catalog_definition_to_json(index), wanted))
+		if (!is_among(index->name, catalog_definition_to_json(index), wanted))
 			(void) catalog_drop_definition(
 				(CatalogDefinitionName){CATALOG_INDEX, table->object.full_name,
 										index->name},
@@ -333,17 +343,35 @@ link_view(const CatalogReplica *replica, int64 id, Jsonb *row)
 }
 
 static void
-add_constraint(const CatalogObject *table, CatalogConstraint *constraint)
+add_constraints(const CatalogObject *table, List *constraints)
 {
-	CatalogObject *referenced = catalog_find_id(
-		CATALOG_KIND_TABLE, constraint->referenced_id, CATALOG_SEE_CURRENT);
+	CatalogNameMap *exported_columns = catalog_name_map(list_length(constraints));
+	List *added;
+	ListCell *cell;
 
-	constraint->id = catalog_add_constraint(
-		table->name, *constraint, referenced ? &referenced->name : NULL, true);
+	foreach(cell, constraints)
+	{
+		CatalogConstraint *constraint = lfirst(cell);
+		CatalogObject *referenced = catalog_find_id(
+			CATALOG_KIND_TABLE, constraint->referenced_id, CATALOG_SEE_CURRENT);
+
+		if (referenced != NULL)
+			constraint->referenced = referenced->name;
+		(void) catalog_name_map_add(exported_columns, constraint->name,
+									constraint->columns);
+	}
+	added = catalog_add_constraints(table->name, constraints, true);
 
 	/* A word in a check may have become a column's name since the check was added. */
-	if (constraint->id != 0 && constraint->type == CATALOG_CHECK)
+	foreach(cell, added)
+	{
+		CatalogConstraint *constraint = lfirst(cell);
+
+		if (constraint->type != CATALOG_CHECK)
+			continue;
+		constraint->columns = catalog_name_map_get(exported_columns, constraint->name);
 		catalog_constraint_update(constraint);
+	}
 }
 
 /* Adds what refers to other tables, or to the table's own columns. */
@@ -355,8 +383,7 @@ catalog_replica_link_table(CatalogReplica *replica, Jsonb *row)
 	List *indexes = catalog_export_objects(row, "indexes");
 	ListCell *cell;
 
-	foreach(cell, constraints)
-		add_constraint(table, lfirst(cell));
+	add_constraints(table, constraints);
 	foreach(cell, indexes)
 	{
 		Jsonb *index = lfirst(cell);

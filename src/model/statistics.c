@@ -15,6 +15,7 @@
 #include "utils/lsyscache.h"
 
 #include "base/arrays.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "model/change.h"
 #include "model/constraint.h"
@@ -484,23 +485,43 @@ statistics_still_hold(const char *from, const char *to)
 	return false;
 }
 
-/* For a column that is renamed, given another type, or (without "after") dropped. */
+/*
+ * For columns that are renamed, given another type, or (with NULL in "after") dropped.
+ * No index leads to a column's rows, so all are found in one pass, which looks their
+ * names up in a jsonb object: unlike a join, that is fast under any plan.
+ */
 void
-catalog_statistics_follow_column(const CatalogTable *table, const CatalogColumn *before,
-								 const CatalogColumn *after)
+catalog_statistics_follow_columns(const CatalogTable *table, List *before, List *after)
 {
-	bool retyped = after != NULL && strcmp(before->type, after->type) != 0;
+	CatalogJson *lost = catalog_json_start();
+	CatalogJson *kept = catalog_json_start();
+	CatalogJson *retyped = catalog_json_start();
 
-	if (after == NULL || (retyped && !statistics_still_hold(before->type, after->type)))
-		catalog_query(CATALOG_SEE_LATEST,
-					  "DELETE FROM catalog_internal.column_statistics"
-					  " WHERE table_id = $1 AND column_name = $2",
-					  catalog_arg_id(table->object.id), catalog_arg_text(before->name));
-	else if (retyped || strcmp(before->name, after->name) != 0)
-		catalog_query(CATALOG_SEE_LATEST,
-					  "UPDATE catalog_internal.column_statistics SET column_name = $3,"
-					  "  engine_form = CASE WHEN NOT $4 THEN engine_form END"
-					  " WHERE table_id = $1 AND column_name = $2",
-					  catalog_arg_id(table->object.id), catalog_arg_text(before->name),
-					  catalog_arg_text(after->name), catalog_arg_bool(retyped));
+	for (int i = 0; i < list_length(before); i++)
+	{
+		const CatalogColumn *from = list_nth(before, i);
+		const CatalogColumn *to = list_nth(after, i);
+
+		if (to != NULL && strcmp(from->type, to->type) == 0)
+			catalog_json_put_text(kept, from->name, to->name);
+		else if (to != NULL && statistics_still_hold(from->type, to->type))
+		{
+			catalog_json_put_text(kept, from->name, to->name);
+			catalog_json_put_bool(retyped, from->name, true);
+		}
+		else
+			catalog_json_put_bool(lost, from->name, true);
+	}
+	catalog_query(CATALOG_SEE_LATEST,
+				  "DELETE FROM catalog_internal.column_statistics"
+				  " WHERE $2 <> '{}' AND table_id = $1 AND $2 ? column_name",
+				  catalog_arg_id(table->object.id),
+				  catalog_arg_jsonb(catalog_json_finish(lost)));
+	catalog_query(
+		CATALOG_SEE_LATEST,
+		"UPDATE catalog_internal.column_statistics SET column_name = $2 ->> column_name,"
+		"  engine_form = CASE WHEN NOT $3 ? column_name THEN engine_form END"
+		" WHERE $2 <> '{}' AND table_id = $1 AND $2 ? column_name",
+		catalog_arg_id(table->object.id), catalog_arg_jsonb(catalog_json_finish(kept)),
+		catalog_arg_jsonb(catalog_json_finish(retyped)));
 }

@@ -104,9 +104,8 @@ extern void catalog_statistics_drop_partitions(const CatalogTable *table,
 extern bool catalog_statistics_park(const CatalogTable *table, List *sources,
 									List *targets);
 extern void catalog_statistics_unpark(const CatalogTable *table);
-extern void catalog_statistics_follow_column(const CatalogTable *table,
-											 const CatalogColumn *before,
-											 const CatalogColumn *after);
+extern void catalog_statistics_follow_columns(const CatalogTable *table, List *before,
+											  List *after);
 
 /* statistics_value.c */
 extern CatalogColumnStatistics *catalog_statistics_new(char *column_name, char *engine);

@@ -57,20 +57,23 @@ skip_inert(const char *p)
 static Word
 read_word(const char *p)
 {
-	Word word = {.start = p};
-	StringInfoData name;
+	const char *start = p;
+	char *name;
+	char *to;
 
 	if (*p != '`')
 	{
 		while (is_word_byte(*p))
 			p++;
-		return (Word){word.start, p, pnstrdup(word.start, p - word.start)};
+		return (Word){start, p, pnstrdup(start, p - start)};
 	}
 
-	initStringInfo(&name);
-	for (p++; *p != '\0' && (*p != '`' || *++p == '`'); p++)
-		appendStringInfoChar(&name, *p);
-	return (Word){word.start, p, name.data};
+	for (p++; *p != '\0' && (*p != '`' || p[1] == '`');)
+		p += *p == '`' ? 2 : 1;
+	name = to = palloc0(p - start);
+	for (const char *from = start + 1; from < p; from += *from == '`' ? 2 : 1)
+		*to++ = *from;
+	return (Word){start, *p == '`' ? p + 1 : p, name};
 }
 
 static const char *
@@ -146,10 +149,12 @@ catalog_expression_names(const char *expression)
 	return names;
 }
 
-/* The new name is always quoted, since we do not know the engine's keywords. */
+/*
+ * The map gives a new name for each old one.  That is always quoted, since we do not
+ * know the engine's keywords.
+ */
 char *
-catalog_expression_rename(const char *expression, const char *old_name,
-						  const char *new_name)
+catalog_expression_rename(const char *expression, CatalogNameMap *new_names)
 {
 	Scanner scanner = {expression, true};
 	const char *copied = expression;
@@ -159,7 +164,9 @@ catalog_expression_rename(const char *expression, const char *old_name,
 	initStringInfo(&result);
 	while (next_column(&scanner, &word))
 	{
-		if (!catalog_same_name(word.name, old_name))
+		const char *new_name = catalog_name_map_get(new_names, word.name);
+
+		if (new_name == NULL)
 			continue;
 		appendBinaryStringInfo(&result, copied, (int) (word.start - copied));
 		appendStringInfoChar(&result, '`');

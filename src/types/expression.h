@@ -5,10 +5,10 @@
 #ifndef CATALOG_EXPRESSION_H
 #define CATALOG_EXPRESSION_H
 
-#include "nodes/pg_list.h"
+#include "base/name_map.h"
 
 extern List *catalog_expression_names(const char *expression);
-extern char *catalog_expression_rename(const char *expression, const char *old_name,
-									   const char *new_name);
+extern char *catalog_expression_rename(const char *expression,
+									   CatalogNameMap *new_names);
 
 #endif /* CATALOG_EXPRESSION_H */

@@ -89,6 +89,16 @@ def test_keys_without_names(client, query):
     ) == [("uk_1", ["x", "y"]), ("uk_2", ["k"])]
 
 
+def test_keys_of_one_name_on_two_tables(client, query):
+    parts = [("child", "x", 1), ("parent", "a", 1), ("child", "y", 2)]
+    unique = [hive.SQLUniqueConstraint("hive", "d", *p, "u", *FLAGS) for p in parts]
+    client.add_unique_constraint(hive.AddUniqueConstraintRequest(unique))
+    assert query(
+        "SELECT table_name, columns FROM catalog.constraints"
+        " WHERE constraint_name = 'u' ORDER BY 1"
+    ) == [("child", ["x", "y"]), ("parent", ["a"])]
+
+
 def test_a_bad_request_adds_nothing(client, query):
     elsewhere = foreign("x", "y", 2, "other")
     elsewhere.pktable_name = "child"

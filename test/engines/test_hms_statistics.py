@@ -139,6 +139,32 @@ def test_statistics_follow_their_column(client, query):
     assert read(client, "j") == [of("j", "double", "double", 1, 2, 0, 0)]
 
 
+def test_many_columns_change_at_once(client, query):
+    query("SELECT catalog.create_table('d.u', 'a int, b int, c int, d int, e int')")
+    query(
+        "SELECT catalog.set_column_statistics('d.u', name,"
+        " jsonb_build_object('null_count', n))"
+        " FROM unnest('{a,b,c,d,e}'::text[]) WITH ORDINALITY c (name, n)"
+    )
+    query(
+        "SELECT FROM catalog.execute("
+        "'ALTER TABLE d.u REPLACE COLUMNS (A int, b bigint, c string, e int)')"
+    )
+    assert query(
+        "SELECT column_name, null_count FROM catalog.column_statistics ORDER BY 2"
+    ) == [("A", 1), ("b", 2), ("e", 5)]
+
+
+def test_a_key_named_like_a_column_spares_its_statistics(client, query):
+    table = client.get_table("d", "t")
+    table.tableName, table.partitionKeys[0].name = "u", "s"
+    table.tableType, table.parameters = "EXTERNAL_TABLE", {"EXTERNAL": "TRUE"}
+    client.create_table(table)
+    query("""SELECT catalog.set_column_statistics('d.u', 's', '{"null_count": 1}')""")
+    query("SELECT catalog.alter_table('d.u', comment => 'changed')")
+    assert query("SELECT null_count FROM catalog.column_statistics") == [(1,)]
+
+
 def test_partitions_in_a_batch(client, query):
     low, high = of("i", "int", "long", 1, 5, 1, 5), of("i", "int", "long", 6, 9, 2, 4)
     text = of("s", "string", "string", 9, 2.5, 1, 4)

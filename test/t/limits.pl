@@ -164,12 +164,17 @@ for my $case (
 for my $case (
 	[ 'ADD COLUMNS', q{'a int); ALTER TABLE u ADD COLUMNS (' || list('c%s int FIRST', 8000)}, 8001 ],
 	[ 'DROP COLUMNS', q{list('c%s int', 8000) || '); ALTER TABLE u DROP COLUMNS (' || list('c%s', 7000)}, 1000 ],
-	[ 'DEFAULT', q{list('c%s int DEFAULT 0', 500)}, 500 ])
+	[	'REPLACE COLUMNS',
+		q{list('c%s int', 4000) || ', CHECK (0 IN (' || list('`c%s`', 4000)
+		  || '))); ALTER TABLE u REPLACE COLUMNS (' || list('C%s int', 4000)},
+		4000
+	],
+	[ 'DEFAULT', q{list('c%s int DEFAULT 0', 8000)}, 8000 ])
 {
 	my ($what, $middle, $columns) = @$case;
 
 	is( capped(
-			150, "'CREATE TABLE u (' || $middle || ')'",
+			600, "'CREATE TABLE u (' || $middle || ')'",
 			'SELECT FROM execute($1)', q{SELECT count(*) FROM columns WHERE table_name = 'u'}),
 		"00000\n$columns",
 		"$what of many columns");

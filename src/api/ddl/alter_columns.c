@@ -86,7 +86,7 @@ at_column_definition(const CatalogDdl *ddl)
 static void
 change_default(CatalogDdl *ddl, CatalogName name, char *column)
 {
-	CatalogDdlConstraint *added = NULL;
+	CatalogConstraint *added = NULL;
 	CatalogTable *table;
 	List *constraints;
 	ListCell *cell;

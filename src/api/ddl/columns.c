@@ -9,7 +9,7 @@
 /* What ends the expression after DEFAULT. */
 #define AFTER_DEFAULT                                                                  \
 	",|)|comment|not|constraint|primary|unique|references|check|enable|disable|"       \
-	"enforced|rely|norely|first|after|cascade|restrict"
+	"default|enforced|rely|norely|first|after|cascade|restrict"
 
 typedef struct ConstraintWord
 {
@@ -44,14 +44,13 @@ read_flags(CatalogDdl *ddl, CatalogConstraint *constraint)
  * A constraint on the named column, or on the table if that is NULL.  Returns NULL
  * if none is next.
  */
-CatalogDdlConstraint *
+CatalogConstraint *
 catalog_ddl_accept_constraint(CatalogDdl *ddl, char *column)
 {
 	char *name = catalog_ddl_accept(ddl, "constraint")
 					 ? catalog_ddl_identifier(ddl, "the constraint's name")
 					 : NULL;
 	const ConstraintWord *word = CATALOG_DDL_MATCH(ddl, constraint_words);
-	CatalogDdlConstraint *result;
 	CatalogConstraint *constraint;
 
 	if (word == NULL && !(column != NULL && catalog_ddl_peek(ddl, "references")))
@@ -60,8 +59,7 @@ catalog_ddl_accept_constraint(CatalogDdl *ddl, char *column)
 			catalog_ddl_expected(ddl, "a constraint");
 		return NULL;
 	}
-	result = palloc0(sizeof(CatalogDdlConstraint));
-	constraint = &result->constraint;
+	constraint = palloc0(sizeof(CatalogConstraint));
 	constraint->name = name;
 	constraint->type = word ? word->type : CATALOG_FOREIGN_KEY;
 
@@ -75,19 +73,19 @@ catalog_ddl_accept_constraint(CatalogDdl *ddl, char *column)
 	else if (constraint->type == CATALOG_FOREIGN_KEY)
 	{
 		catalog_ddl_expect(ddl, "references");
-		result->referenced = catalog_ddl_name(ddl, CATALOG_DEPTH_OBJECT);
+		constraint->referenced = catalog_ddl_name(ddl, CATALOG_DEPTH_OBJECT);
 		if (catalog_ddl_peek(ddl, "("))
 			constraint->referenced_columns = catalog_ddl_identifiers(ddl);
 	}
 	read_flags(ddl, constraint);
-	return result;
+	return constraint;
 }
 
 /* A constraint on the table. */
-CatalogDdlConstraint *
+CatalogConstraint *
 catalog_ddl_constraint(CatalogDdl *ddl)
 {
-	CatalogDdlConstraint *constraint = catalog_ddl_accept_constraint(ddl, NULL);
+	CatalogConstraint *constraint = catalog_ddl_accept_constraint(ddl, NULL);
 
 	if (constraint == NULL)
 		catalog_ddl_expected(ddl, "a constraint");
@@ -98,24 +96,20 @@ catalog_ddl_constraint(CatalogDdl *ddl)
 void
 catalog_ddl_add_constraints(CatalogName name, List *constraints)
 {
+	List *others = NIL;
 	List *foreign_keys = NIL;
 	ListCell *cell;
 
 	foreach(cell, constraints)
 	{
-		CatalogDdlConstraint *item = lfirst(cell);
+		CatalogConstraint *constraint = lfirst(cell);
 
-		if (item->constraint.type == CATALOG_FOREIGN_KEY)
-			foreign_keys = lappend(foreign_keys, item);
+		if (constraint->type == CATALOG_FOREIGN_KEY)
+			foreign_keys = lappend(foreign_keys, constraint);
 		else
-			(void) catalog_add_constraint(name, item->constraint, NULL, false);
+			others = lappend(others, constraint);
 	}
-	foreach(cell, foreign_keys)
-	{
-		CatalogDdlConstraint *item = lfirst(cell);
-
-		(void) catalog_add_constraint(name, item->constraint, &item->referenced, false);
-	}
+	(void) catalog_add_constraints(name, list_concat(others, foreign_keys), false);
 }
 
 /* name type [COMMENT 'text'] [constraint ...], adding to the list of constraints. */
@@ -131,10 +125,9 @@ catalog_ddl_column(CatalogDdl *ddl, List **constraints)
 
 	for (;;)
 	{
-		CatalogDdlConstraint *item = catalog_ddl_accept_constraint(ddl, column->name);
+		CatalogConstraint *item = catalog_ddl_accept_constraint(ddl, column->name);
 
-		if (item != NULL && item->constraint.type == CATALOG_NOT_NULL &&
-			item->constraint.name == NULL)
+		if (item != NULL && item->type == CATALOG_NOT_NULL && item->name == NULL)
 			column->nullable = false;
 		else if (item != NULL)
 			*constraints = lappend(*constraints, item);

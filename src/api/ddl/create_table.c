@@ -20,7 +20,7 @@ typedef struct NewTable
 {
 	List *columns;
 	List *keys;		   /* one with no type names a column */
-	List *constraints; /* of CatalogDdlConstraint */
+	List *constraints; /* of CatalogConstraint */
 	CatalogName like;
 	char *comment;
 	char *location;

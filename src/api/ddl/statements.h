@@ -43,12 +43,6 @@ typedef struct CatalogDdlCreate
 	bool if_not_exists;
 } CatalogDdlCreate;
 
-typedef struct CatalogDdlConstraint
-{
-	CatalogConstraint constraint;
-	CatalogName referenced; /* of a foreign key */
-} CatalogDdlConstraint;
-
 /* What ALTER TABLE is about. */
 typedef struct CatalogDdlTarget
 {
@@ -86,9 +80,8 @@ extern CatalogTableOptions catalog_ddl_table_properties(Jsonb *properties);
 /* columns.c */
 extern CatalogColumn *catalog_ddl_column(CatalogDdl *ddl, List **constraints);
 extern List *catalog_ddl_columns(CatalogDdl *ddl, List **constraints);
-extern CatalogDdlConstraint *catalog_ddl_accept_constraint(CatalogDdl *ddl,
-														   char *column);
-extern CatalogDdlConstraint *catalog_ddl_constraint(CatalogDdl *ddl);
+extern CatalogConstraint *catalog_ddl_accept_constraint(CatalogDdl *ddl, char *column);
+extern CatalogConstraint *catalog_ddl_constraint(CatalogDdl *ddl);
 extern void catalog_ddl_add_constraints(CatalogName name, List *constraints);
 
 /* create_table.c */

@@ -47,25 +47,27 @@ parent_of(CatalogName table, const HiveConstraint *part)
 		CATALOG_DEPTH_OBJECT);
 }
 
-static Group *
-find_group(List *groups, HiveConstraintKind kind, CatalogName table,
-		   const HiveConstraint *part)
+/* A table's key has three parts, so what follows it cannot be mistaken for one. */
+static char *
+qualified_name(CatalogName table, const HiveConstraint *part)
 {
-	for (int i = list_length(groups) - 1; i >= 0; i--)
-	{
-		Group *group = list_nth(groups, i);
-		const HiveConstraint *last = llast(group->parts);
+	return psprintf("%s.%s", catalog_name_key(table), part->name);
+}
 
-		if (part->name == NULL)
-			return last->name == NULL && same_table(group->table, table) &&
-						   (kind == HIVE_PRIMARY_KEY || last->position < part->position)
-					   ? group
-					   : NULL;
-		if (last->name != NULL && catalog_same_name(last->name, part->name) &&
-			same_table(group->table, table))
-			return group;
-	}
-	return NULL;
+/* The group of a part of a key.  One without a name can only continue the last. */
+static Group *
+find_group(List *groups, CatalogNameMap *named, HiveConstraintKind kind,
+		   CatalogName table, const HiveConstraint *part)
+{
+	Group *group = groups ? llast(groups) : NULL;
+	const HiveConstraint *last = group ? llast(group->parts) : NULL;
+
+	if (part->name != NULL)
+		return catalog_name_map_get(named, qualified_name(table, part));
+	return last != NULL && last->name == NULL && same_table(group->table, table) &&
+				   (kind == HIVE_PRIMARY_KEY || last->position < part->position)
+			   ? group
+			   : NULL;
 }
 
 /* The parts are elements of one array, so their addresses break a tie. */
@@ -98,41 +100,61 @@ engine_fields_of(HiveConstraintKind kind, const HiveConstraint *part)
 	return catalog_json_finish(json);
 }
 
-static void
-add_group(HiveConstraintKind kind, const Group *group)
+static CatalogConstraint *
+constraint_of(HiveConstraintKind kind, const Group *group)
 {
 	const HiveConstraint *first = linitial(group->parts);
-	CatalogConstraint constraint = {.name = first->name,
-									.type = kinds[kind].type,
-									.expression = first->expression,
-									.enable = first->enable,
-									.validate = first->validate,
-									.rely = first->rely,
-									.engine_fields = engine_fields_of(kind, first)};
 	CatalogName parent =
 		kind == HIVE_FOREIGN_KEY ? parent_of(group->table, first) : (CatalogName){0};
+	CatalogConstraint *constraint = palloc(sizeof(CatalogConstraint));
 	ListCell *cell;
 
+	*constraint = (CatalogConstraint){.name = first->name,
+									  .type = kinds[kind].type,
+									  .referenced = parent,
+									  .expression = first->expression,
+									  .enable = first->enable,
+									  .validate = first->validate,
+									  .rely = first->rely,
+									  .engine_fields = engine_fields_of(kind, first)};
 	list_sort(group->parts, compare_parts);
 	foreach(cell, group->parts)
 	{
 		const HiveConstraint *part = lfirst(cell);
 
 		if (part->column != NULL)
-			constraint.columns = lappend(constraint.columns, part->column);
+			constraint->columns = lappend(constraint->columns, part->column);
 		else if (kind != HIVE_CHECK)
 			ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 							errmsg("the column of a %s constraint is missing",
-								   catalog_constraint_type_name(constraint.type))));
+								   catalog_constraint_type_name(constraint->type))));
 		if (part->parent_column != NULL)
-			constraint.referenced_columns =
-				lappend(constraint.referenced_columns, part->parent_column);
+			constraint->referenced_columns =
+				lappend(constraint->referenced_columns, part->parent_column);
 		if (parent.object != NULL && !same_table(parent, parent_of(group->table, part)))
 			ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 							errmsg("a foreign key cannot refer to several tables")));
 	}
-	(void) catalog_add_constraint(group->table, constraint,
-								  parent.object ? &parent : NULL, false);
+	return constraint;
+}
+
+/* Those in a row that are of one table are added together. */
+static void
+add_groups(HiveConstraintKind kind, List *groups)
+{
+	List *run = NIL;
+
+	for (int i = 0; i < list_length(groups); i++)
+	{
+		Group *group = list_nth(groups, i);
+		Group *next = i + 1 < list_length(groups) ? list_nth(groups, i + 1) : NULL;
+
+		run = lappend(run, constraint_of(kind, group));
+		if (next != NULL && same_table(group->table, next->table))
+			continue;
+		(void) catalog_add_constraints(group->table, run, false);
+		run = NIL;
+	}
 }
 
 /* Adds them to the table given or, if that is NULL, to those that they name. */
@@ -143,8 +165,8 @@ catalog_hms_add_constraints(const HiveConstraints *constraints,
 	for (HiveConstraintKind kind = 0; kind < HIVE_CONSTRAINT_KINDS; kind++)
 	{
 		HiveConstraint *parts = constraints->of_kind[kind].items;
+		CatalogNameMap *named = catalog_name_map(0);
 		List *groups = NIL;
-		ListCell *cell;
 
 		for (int i = 0; i < constraints->of_kind[kind].count; i++)
 		{
@@ -155,7 +177,7 @@ catalog_hms_add_constraints(const HiveConstraints *constraints,
 							(CatalogName){part->catalog, part->database, part->table},
 							CATALOG_DEPTH_OBJECT);
 			Group *group =
-				kinds[kind].is_key ? find_group(groups, kind, name, part) : NULL;
+				kinds[kind].is_key ? find_group(groups, named, kind, name, part) : NULL;
 
 			CHECK_FOR_INTERRUPTS();
 			if (group == NULL)
@@ -163,11 +185,13 @@ catalog_hms_add_constraints(const HiveConstraints *constraints,
 				group = palloc0(sizeof(Group));
 				group->table = name;
 				groups = lappend(groups, group);
+				if (kinds[kind].is_key && part->name != NULL)
+					(void) catalog_name_map_add(named, qualified_name(name, part),
+												group);
 			}
 			group->parts = lappend(group->parts, part);
 		}
-		foreach(cell, groups)
-			add_group(kind, lfirst(cell));
+		add_groups(kind, groups);
 	}
 }
 

@@ -16,10 +16,10 @@ catalog_sql_add_constraint(PG_FUNCTION_ARGS)
 {
 	CatalogName name = catalog_table_argument(fcinfo);
 	char *referenced = catalog_optional_text(fcinfo, 4);
-	CatalogName referenced_name =
-		referenced ? catalog_name_parse(referenced, CATALOG_DEPTH_OBJECT) : name;
 	CatalogConstraint constraint = {.name = catalog_required_text(fcinfo, 1)};
 
+	if (referenced != NULL)
+		constraint.referenced = catalog_name_parse(referenced, CATALOG_DEPTH_OBJECT);
 	constraint.type = catalog_constraint_type(catalog_required_text(fcinfo, 2));
 	constraint.columns = catalog_optional_texts(fcinfo, 3);
 	constraint.referenced_columns = catalog_optional_texts(fcinfo, 5);
@@ -27,9 +27,8 @@ catalog_sql_add_constraint(PG_FUNCTION_ARGS)
 	constraint.enable = catalog_optional_flag(fcinfo, 7);
 	constraint.validate = catalog_optional_flag(fcinfo, 8);
 	constraint.rely = catalog_optional_flag(fcinfo, 9);
-	PG_RETURN_BOOL(catalog_add_constraint(name, constraint,
-										  referenced ? &referenced_name : NULL,
-										  catalog_optional_flag(fcinfo, 10)) != 0);
+	PG_RETURN_BOOL(catalog_add_constraints(name, list_make1(&constraint),
+										   catalog_optional_flag(fcinfo, 10)) != NIL);
 }
 
 static const bool *

@@ -210,18 +210,31 @@ CASES = [
         COUNT_COLUMNS,
     ),
     Case(
+        "32,768 columns, each with constraints",
+        COLUMNS,
+        lambda n: [
+            ddl(f"CREATE TABLE t ({listed('c{:05} int DEFAULT 0 UNIQUE', n)})"),
+        ],
+        "SELECT count(*) / 2 FROM constraints",
+    ),
+    Case(
         "32,768 columns replaced",
         COLUMNS,
         lambda n: [
-            create(n),
-            ddl(f"ALTER TABLE t REPLACE COLUMNS ({listed('c{:05} bigint', n)})"),
+            ddl(f"CREATE TABLE t ({columns(n)}, CHECK (0 IN ({names(n)})))"),
+            set_statistics(n),
+            ddl(f"ALTER TABLE t REPLACE COLUMNS ({listed('C{:05} bigint', n)})"),
         ],
         f"{COUNT_COLUMNS} AND data_type = 'bigint'",
     ),
     Case(
         "32,768 columns, half of them dropped",
         COLUMNS // 2,
-        lambda n: [create(2 * n), ddl(f"ALTER TABLE t DROP COLUMNS ({names(n)})")],
+        lambda n: [
+            create(2 * n),
+            set_statistics(2 * n),
+            ddl(f"ALTER TABLE t DROP COLUMNS ({names(n)})"),
+        ],
         COUNT_COLUMNS,
     ),
     Case(

@@ -4,6 +4,7 @@ The time-outs are spread evenly over the call's length.  Each call is rolled bac
 """
 
 import contextlib
+import re
 import struct
 import time
 
@@ -73,10 +74,12 @@ def attempt(session, call, timeout=0):
     """Returns the milliseconds that it took, and the SQLSTATE."""
     session.sql(f"BEGIN; SET LOCAL statement_timeout = {timeout}")
     start = time.perf_counter()
-    output = session.sql(f"SELECT count(*) FROM {call};\n\\echo :SQLSTATE\n")
+    output = session.sql(f"SELECT count(*) FROM {call};\n\\echo state :SQLSTATE\n")
     milliseconds = 1000 * (time.perf_counter() - start)
     session.sql("ROLLBACK")
-    return milliseconds, output[-5:]
+
+    # A time-out that comes as the call ends is reported after it.
+    return milliseconds, re.findall(r"^state (\w+)", output, re.MULTILINE)[0]
 
 
 def measure(session, work, call):

@@ -24,7 +24,7 @@ typedef struct Statement
 
 static const Statement statements[] = {
 	[GATEWAY_THRIFT] = {"catalog.serve_thrift",
-						"SELECT catalog.serve_thrift($1, $2, $3)", 3},
+						"SELECT catalog.serve_thrift($1, $2, $3, true)", 3},
 	[GATEWAY_REST] = {"catalog.serve_rest",
 					  "SELECT status, headers, body, file_work"
 					  " FROM catalog.serve_rest($1, $2, $3, $4, $5, $6)",

@@ -6,6 +6,7 @@
 #define CATALOG_GATEWAY_THRIFT_H
 
 #include "formats/thrift_scan.h"
+#include "gateway/metrics.h"
 #include "gateway/net.h"
 #include "gateway/pool.h"
 #include "gateway/spool.h"
@@ -17,6 +18,15 @@ typedef enum ThriftClientState
 	CLIENT_WAITING, /* the pool has its job */
 	CLIENT_REPLYING
 } ThriftClientState;
+
+typedef struct ThriftUnpacker
+{
+	uint32_t header;
+	int header_bytes; /* of one that is not yet whole */
+	size_t missing;	  /* of the current run */
+	uint8_t *kept;
+	size_t kept_length;
+} ThriftUnpacker;
 
 typedef struct ThriftClient
 {
@@ -37,6 +47,7 @@ typedef struct ThriftClient
 	ThriftScanner scanner;
 	GatewaySpool request;
 	GatewayJob job;
+	ThriftUnpacker unpacker;
 	GatewaySpool reply;
 	GatewayOutcome outcome;
 	const char *problem;   /* why the reply could not be kept */
@@ -54,5 +65,9 @@ extern void gateway_thrift_proceed(ThriftClient *client);
 /* thrift_call.c */
 extern size_t gateway_thrift_take_input(ThriftClient *client, Bytes input);
 extern void gateway_thrift_abandon(ThriftClient *client);
+
+/* thrift_unpack.c */
+extern Bytes gateway_unpack(ThriftUnpacker *unpacker, Bytes *piece);
+extern void gateway_unpacker_clear(ThriftUnpacker *unpacker);
 
 #endif /* CATALOG_GATEWAY_THRIFT_H */

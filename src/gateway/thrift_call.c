@@ -12,6 +12,9 @@
 #include "gateway/metrics.h"
 #include "gateway/thrift.h"
 
+/* A piece may unpack to far more than this, and would then fill the spool's memory. */
+#define SEND_BYTES (120 << 10)
+
 /* The gateway's own replies are made here. */
 static ThriftWriter writer = {.resize = gateway_resize};
 
@@ -107,6 +110,30 @@ judge_reply(const ThriftClient *client, const uint8_t *start, size_t length)
 	return GATEWAY_OK;
 }
 
+static void
+take_piece(ThriftClient *client, Bytes piece)
+{
+	size_t unsent = 0;
+
+	if (gateway_spool_length(&client->reply) == 0)
+		client->last_progress = gateway_now();
+	while (piece.length > 0 && !client->is_closed)
+	{
+		Bytes run = gateway_unpack(&client->unpacker, &piece);
+
+		if (client->reply_missing == client->reply_length)
+			client->outcome = judge_reply(client, run.data, run.length);
+		client->reply_missing -= (int64_t) run.length;
+		add_to_reply(client, run.data, run.length);
+		unsent += run.length;
+		if (client->reply_missing > 0 && (unsent >= SEND_BYTES || piece.length == 0))
+		{
+			gateway_thrift_proceed(client);
+			unsent = 0;
+		}
+	}
+}
+
 /* The first row is the reply's length and the ids of file work; the rest, the reply. */
 static void
 take_row(GatewayJob *job, const PGresult *row)
@@ -124,17 +151,8 @@ take_row(GatewayJob *job, const PGresult *row)
 		if (!client->is_closed)
 			begin_reply(client, client->reply_length);
 	}
-	else if (!client->is_closed)
-	{
-		if (client->reply_missing == client->reply_length)
-			client->outcome = judge_reply(client, data, length);
-		if (gateway_spool_length(&client->reply) == 0)
-			client->last_progress = gateway_now();
-		client->reply_missing -= (int64_t) length;
-		add_to_reply(client, data, length);
-		if (client->reply_missing > 0)
-			gateway_thrift_proceed(client);
-	}
+	else
+		take_piece(client, (Bytes){data, length});
 }
 
 static void
@@ -145,6 +163,7 @@ job_done(GatewayJob *job)
 		job->result == GATEWAY_JOB_ROLLED_BACK && strcmp(job->sqlstate, "42501") == 0;
 
 	client->state = CLIENT_REPLYING;
+	gateway_unpacker_clear(&client->unpacker);
 	if (client->is_closed)
 		record(client, GATEWAY_ABANDONED, NULL);
 	else if (job->result != GATEWAY_JOB_COMMITTED)

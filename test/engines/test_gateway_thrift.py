@@ -227,9 +227,9 @@ def test_no_reply_is_complete_unless_its_transaction_commits(start, db, big):
     db.execute("""
         CREATE TABLE doom (n int UNIQUE DEFERRABLE INITIALLY DEFERRED);
         ALTER FUNCTION catalog.serve_thrift RENAME TO answer;
-        CREATE FUNCTION catalog.serve_thrift(bytea, text, text) RETURNS SETOF bytea
-        LANGUAGE sql AS 'INSERT INTO doom VALUES (1), (1);
-                         SELECT catalog.answer($1, $2, $3)'
+        CREATE FUNCTION catalog.serve_thrift(bytea, text, text, boolean)
+        RETURNS SETOF bytea LANGUAGE sql
+        AS 'INSERT INTO doom VALUES (1), (1); SELECT catalog.answer($1, $2, $3, $4)'
     """)
     with start() as gateway, over_socket(gateway) as client:
         with pytest.raises(TApplicationException, match="doom"):

@@ -69,6 +69,17 @@ typedef struct HmsFamily
 	const HmsMethod *methods; /* the last has no name */
 } HmsFamily;
 
+typedef struct HmsPacking
+{
+	bool is_wanted;
+	int64 saved; /* the reply's length, less that of its packed form */
+
+	/* Positions in "out". */
+	size_t run_start;
+	size_t kept_start;
+	size_t kept_length;
+} HmsPacking;
+
 struct HmsCall
 {
 	const HmsMethod *method;
@@ -80,11 +91,17 @@ struct HmsCall
 	/* The reply is what has been spooled, followed by what "out" holds. */
 	CatalogSpool spool;
 	ThriftWriter out;
+	HmsPacking packing;
 
 	/* Of a result that is a list. */
 	int64 count_position; /* 0 once the list has ended */
 	int32 count;
 };
+
+/* pack.c */
+extern void catalog_hms_begin_output(HmsCall *call);
+extern void catalog_hms_end_output(HmsCall *call);
+extern void catalog_hms_write_recurring(HmsCall *call, Bytes bytes);
 
 /* reply.c */
 extern void catalog_hms_begin_reply(HmsCall *call);

@@ -231,11 +231,12 @@ catalog_hms_partition(HmsConverter *converter, CatalogPartition *partition)
 	return result;
 }
 
-/* Writes what catalog_hms_partition() gives, but several times faster. */
+/* Adds what catalog_hms_partition() gives to the reply's list, several times faster. */
 void
-catalog_hms_write_partition(HmsConverter *converter, CatalogPartition *partition,
-							ThriftWriter *out)
+catalog_hms_reply_partition(HmsCall *call, HmsConverter *converter,
+							CatalogPartition *partition)
 {
+	ThriftWriter *out = catalog_hms_begin_item(call);
 	HivePartition own = all_but_storage(converter, partition);
 	char *location = catalog_partition_location(converter->table, partition);
 	Bytes shared = outgoing(converter, partition->descriptor_id)->shared;
@@ -243,7 +244,7 @@ catalog_hms_write_partition(HmsConverter *converter, CatalogPartition *partition
 	catalog_thrift_write_field(out, THRIFT_WIRE_LIST, PARTITION_VALUES);
 	catalog_thrift_write_value(out, &catalog_thrift_texts, &own.values);
 
-	catalog_thrift_write_raw(out, shared.data, shared.length);
+	catalog_hms_write_recurring(call, shared);
 	if (location != NULL)
 		write_text_field(out, STORAGE_LOCATION, location);
 	catalog_thrift_write_stop(out);
@@ -264,8 +265,7 @@ catalog_hms_reply_partitions(HmsCall *call, HmsConverter *converter, List *parti
 	ListCell *cell;
 
 	foreach(cell, partitions)
-		catalog_hms_write_partition(converter, lfirst(cell),
-									catalog_hms_begin_item(call));
+		catalog_hms_reply_partition(call, converter, lfirst(cell));
 }
 
 static void

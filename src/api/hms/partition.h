@@ -20,8 +20,8 @@ extern ThriftList catalog_hms_partition_values(CatalogTable *table,
 											   CatalogPartition *partition);
 extern HivePartition catalog_hms_partition(HmsConverter *converter,
 										   CatalogPartition *partition);
-extern void catalog_hms_write_partition(HmsConverter *converter,
-										CatalogPartition *partition, ThriftWriter *out);
+extern void catalog_hms_reply_partition(HmsCall *call, HmsConverter *converter,
+										CatalogPartition *partition);
 extern void catalog_hms_reply_partitions(HmsCall *call, HmsConverter *converter,
 										 List *partitions);
 

@@ -59,8 +59,7 @@ reply_partition(CatalogPartition *partition, void *arg)
 {
 	Reading *reading = arg;
 
-	catalog_hms_write_partition(reading->converter, partition,
-								catalog_hms_begin_item(reading->call));
+	catalog_hms_reply_partition(reading->call, reading->converter, partition);
 	if (reading->columns != NULL)
 		catalog_hms_attach_statistics(
 			reading->call, PARTITION_STATISTICS,

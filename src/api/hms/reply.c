@@ -124,8 +124,9 @@ catalog_hms_begin_item(HmsCall *call)
 						errmsg("the result has too many elements for Thrift")));
 	if (call->out.length > SPOOL_ABOVE)
 	{
+		catalog_hms_end_output(call);
 		catalog_spool_append(&call->spool, call->out.data, call->out.length);
-		call->out.length = 0;
+		catalog_hms_begin_output(call);
 	}
 	call->count++;
 	return &call->out;
@@ -247,7 +248,7 @@ catalog_hms_reply_error(HmsCall *call, const ErrorData *error)
 	char *text = catalog_error_text(error);
 
 	catalog_spool_discard(&call->spool);
-	call->out.length = 0;
+	catalog_hms_begin_output(call);
 	if (field == 0)
 	{
 		catalog_thrift_write_failure(&call->out, &call->message, THRIFT_INTERNAL_ERROR,

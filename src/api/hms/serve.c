@@ -4,7 +4,7 @@
  *
  * The first row of the result is for the gateway: the length of the reply, then
  * the ids of the file work that it must finish after commit, each as a big-endian
- * int64.  The other rows are the reply, in pieces.
+ * int64.  The other rows are the reply, or its packed form, in pieces.
  *
  * A method runs in a subtransaction, so that its error can become the exception
  * that it declares.  Only a refused identity or a cancellation is raised.
@@ -66,8 +66,8 @@ answer(HmsExchange *exchange)
 	/* The first write puts the buffer where no handler's scratch context is. */
 	call->out = catalog_hms_writer();
 	catalog_thrift_write_stop(&call->out);
-	call->out.length = 0;
 	catalog_spool_init(&call->spool);
+	catalog_hms_begin_output(call);
 
 	call->method =
 		catalog_hms_find_method(call->message.name, &exchange->arguments_size);
@@ -79,6 +79,7 @@ answer(HmsExchange *exchange)
 		catalog_hms_reply_unknown(call);
 	else if ((error = catalog_try(run_method, exchange)) != NULL)
 		catalog_hms_reply_error(call, error);
+	catalog_hms_end_output(call);
 	catalog_spool_rewind(&call->spool);
 }
 
@@ -118,6 +119,8 @@ start_exchange(FunctionCallInfo fcinfo)
 	exchange->reader = catalog_hms_reader(
 		(Bytes){(const uint8 *) VARDATA_ANY(request), VARSIZE_ANY_EXHDR(request)});
 
+	exchange->call.packing.is_wanted = catalog_optional_flag(fcinfo, 3);
+
 	keep_freed_memory();
 	catalog_act_as(catalog_optional_text(fcinfo, 1), NULL);
 	catalog_set_claimed_user(catalog_optional_text(fcinfo, 2));
@@ -134,7 +137,7 @@ header(const HmsCall *call)
 	ListCell *cell;
 
 	pq_begintypsend(&buffer);
-	pq_sendint64(&buffer, call->spool.length + call->out.length);
+	pq_sendint64(&buffer, call->spool.length + call->out.length + call->packing.saved);
 	foreach(cell, work)
 		pq_sendint64(&buffer, *(int64 *) lfirst(cell));
 	return pq_endtypsend(&buffer);

@@ -51,6 +51,15 @@ SELECT relocate('gs://new/d.db/t/k=1', '/one'), relocate('gs://new/d.db/t/k=4', 
 	   relocate('s3://old/lake_v2', 's3://old/lake_v2/nested');
 TABLE places EXCEPT TABLE before ORDER BY 1;
 
+-- What is put beneath a location with no host does not become its host.
+BEGIN;
+SELECT create_database('bare', 's3a://'), create_table('bare.t', 'a int', 'k int'),
+	   create_table('bare.u', 'a int', 'k int', location => 'hdfs://'), add_partition('bare.u', 'k=1'),
+	   create_table('bare.v', 'a int', location => '/x//host/v'), relocate('/x', 'file:/'),
+	   create_table('bare.w', 'a int', location => '/y/host/w'), relocate('/y', 'file://') \gset
+SELECT * FROM places WHERE name LIKE 'c.bare.%';
+ROLLBACK;
+
 -- One location that would be too long fails the whole move, and a dry run says so.
 SELECT relocate('gs://new', '/' || repeat('x', 8180), dry_run => true); \echo :SQLSTATE
 SELECT relocate('gs://new', '/' || repeat('x', 8180)); \echo :SQLSTATE

@@ -96,11 +96,15 @@ catalog_location_join(const char *parent, const char *child)
 	size_t parent_length = strlen(parent);
 	size_t child_length = strlen(child);
 	char *joined = palloc(parent_length + child_length + 2);
+	char *end = joined + parent_length;
 
+	/* After "file://" or "file:/", the child must not come to be read as a host. */
 	memcpy(joined, parent, parent_length + 1);
-	if (parent_length == 0 || parent[parent_length - 1] != '/')
-		joined[parent_length++] = '/';
-	memcpy(joined + parent_length, child, child_length + 1);
+	if (parent_length == 0 || end[-1] != '/' || path_start(joined) == end)
+		*end++ = '/';
+	else if (parent_length == scheme_length(parent) + strlen(":/"))
+		child += strspn(child, "/");
+	memcpy(end, child, strlen(child) + 1);
 	return joined;
 }
 

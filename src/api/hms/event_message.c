@@ -19,6 +19,7 @@
 #include "api/hms/event_message.h"
 #include "base/text.h"
 #include "formats/thrift_json.h"
+#include "types/location.h"
 #include "types/partition_name.h"
 
 /*
@@ -189,7 +190,7 @@ put_partition(Message *message, const char *key, const char *name, HiveStorage s
 	if (location != NULL)
 		storage.location = location;
 	else if (storage.location != NULL)
-		storage.location = psprintf("%s/%s", storage.location, name);
+		storage.location = catalog_location_join(storage.location, name);
 	put_object(message, key, &catalog_hive_partition, &partition);
 }
 

@@ -3,8 +3,9 @@
  *		Fuzzes execute().  An input is a script, run on a small catalog.
  *
  * Each table or view that it creates or changes is then printed, dropped, made again
- * from what was printed, and must print alike.  No storage root is registered, so no
- * script can reach a file or the network.
+ * from what was printed, and must print alike, unless it is a materialized view that
+ * has lost its sources.  No storage root is registered, so no script can reach a file
+ * or the network.
  *
  * Words: src/api/ddl/[a-z]*.c src/types/ddl_scanner.c src/types/data_type.c
  * Words: src/types/file_format.c
@@ -40,8 +41,10 @@ const char *const fuzz_setup =
 	"  FOR name, kind IN SELECT full_name, table_type FROM catalog.tables"
 	"    WHERE metadata_location IS NULL AND full_name IN (SELECT full_name"
 	"      FROM catalog_internal.tables WHERE ctid::text NOT IN (TABLE before))"
+	"    ORDER BY table_type NOT LIKE '%view'"
 	"  LOOP"
 	"    printed := catalog.show_create_table(name);"
+	"    CONTINUE WHEN strpos(printed, '\"sources\": []') > 0;"
 	"    BEGIN"
 	"      IF kind LIKE '%view' THEN PERFORM catalog.drop_view(name);"
 	"      ELSE PERFORM catalog.drop_table(name); END IF;"

@@ -25,7 +25,7 @@ wrap-server: first.so
 	$(if $(DESTDIR),,$(error the sanitized build is only for a copy of the server))
 	cp first.so '$(DESTDIR)$(bindir)'
 	mv '$(DESTDIR)$(bindir)/postgres' '$(DESTDIR)$(bindir)/postgres.real'
-	printf '%s\n' '#!/bin/sh' \
+	printf '%s\n' '#!/bin/sh' 'ulimit -s 65536' \
 		'export ASAN_OPTIONS="$$ASAN_OPTIONS:detect_leaks=0:verify_asan_link_order=0"' \
 		'LD_PRELOAD="$$EARLY_LIBRARIES $(call runtime,asan,so) $${0%/*}/first.so" exec "$$0.real" "$$@"' \
 		> '$(DESTDIR)$(bindir)/postgres'

@@ -10,6 +10,7 @@
 #include "executor/spi.h"
 #include "fmgr.h"
 #include "mb/pg_wchar.h"
+#include "miscadmin.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
@@ -157,6 +158,9 @@ fuzz(PG_FUNCTION_ARGS)
 		elog(ERROR, "could not set up the target");
 	SPI_finish();
 	CommandCounterIncrement();
+
+	/* A single-user backend has not done this, and so never checks its stack. */
+	(void) set_stack_base();
 
 	/* libFuzzer takes only the signals that nobody has. */
 	(void) signal(SIGALRM, SIG_DFL);

@@ -60,6 +60,13 @@ SELECT create_database('bare', 's3a://'), create_table('bare.t', 'a int', 'k int
 SELECT * FROM places WHERE name LIKE 'c.bare.%';
 ROLLBACK;
 
+-- What was beneath the old prefix is beneath the new, by whatever way it got there.
+BEGIN;
+SELECT create_table('round', 'a int', location => '/p/../p/t'), create_table('back', 'a int', location => '/p/t/..'),
+	   create_table('dots', 'a int', location => '/p/..t/'), relocate('/p', '/q') \gset
+SELECT * FROM places WHERE location LIKE '/q%';
+ROLLBACK;
+
 -- One location that would be too long fails the whole move, and a dry run says so.
 SELECT relocate('gs://new', '/' || repeat('x', 8180), dry_run => true); \echo :SQLSTATE
 SELECT relocate('gs://new', '/' || repeat('x', 8180)); \echo :SQLSTATE

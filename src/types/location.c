@@ -274,6 +274,14 @@ catalog_location_rebase(const char *location, const char *old_prefix,
 		   *rest != '\0')
 		rest += 1 + strcspn(rest + 1, "/");
 
+	/* A ".." may leave the old prefix and come back, but would only leave the new. */
+	if (strstr(psprintf("%s/", rest), "/../") != NULL)
+	{
+		char *path = catalog_location_beneath(location, old_prefix);
+
+		rest = path != NULL ? psprintf("/%s", path) : "";
+	}
+
 	if (*rest != '\0')
 		moved = catalog_location_join(new_prefix, rest + 1);
 	else

@@ -3,7 +3,7 @@
 import math
 from html import escape
 
-WIDTH, LEFT, RIGHT, TOP, ROW = 860, 370, 30, 60, 22
+WIDTH, LEFT, RIGHT, TOP, ROW = 870, 370, 40, 60, 22
 OURS, FLOOR, TARGET, GRID = "#0b63b6", "#707070", "#c2410c", "#e2e2e2"
 
 

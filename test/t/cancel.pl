@@ -13,6 +13,7 @@ use lib "$FindBin::RealBin/lib";
 use CatalogTest qw(start_catalog make_tree is_sound);
 use Clients qw(open_psql close_psql run_sql thrift_request);
 use IcebergTable qw(put_iceberg);
+use IO::Select;
 use IO::Socket::INET;
 use ParquetFile qw(leaf footer framed put);
 use PostgreSQL::Test::Utils;
@@ -32,6 +33,8 @@ for my $k (1 .. $files)
 	make_tree($lake, "tree/k=$k/");
 	link $parquet, "$lake/tree/k=$k/f" or die "link: $!";
 }
+mkdir "$lake/wide" or die "mkdir: $!";
+mkdir "$lake/wide/k=$_" or die "mkdir: $!" for 1 .. 10 * $files;
 
 # Arguments are made beforehand, so that the time runs out within the call.
 run_sql(
@@ -48,11 +51,11 @@ run_sql(
 	FROM unnest('{empty,big,dropped}'::text[]) name;
 	SELECT add_partitions('big', names), add_partitions('dropped', names),
 	       drop_partitions('dropped', names) FROM given;
-	SELECT create_table(name, 'a int', 'k int', location => '$lake/tree')
-	FROM unnest('{unrecovered,tree}'::text[]) name;
+	SELECT create_table('unrecovered', 'a int', 'k int', location => '$lake/wide'),
+	       create_table('tree', 'a int', 'k int', location => '$lake/tree');
 	SELECT add_partitions('tree', names[:$files]) FROM given;
 	SELECT create_database('sent'), create_table('sent.t', 'a int', 'k int', location => '/sent');
-	SELECT add_partitions('sent.t', names[:30000]) FROM given;
+	SELECT add_partitions('sent.t', names) FROM given;
 	CREATE TABLE exported AS SELECT array_agg(line) AS lines FROM export_database('sent') line;
 	SELECT drop_database('sent', cascade => true);
 	IMPORT FOREIGN SCHEMA "default" FROM SERVER catalog INTO public;
@@ -121,7 +124,7 @@ is_deeply([ glob "$lake/berg/metadata/*.json" ], [$metadata], 'the commit has le
 is(run_sql($psql, q{SELECT count(*) FROM databases WHERE database_name = 'sent'}),
 	0, 'nor the export a database');
 run_sql($psql, 'SELECT apply_export(lines) FROM exported');
-is(run_sql($psql, q{SELECT count_partitions('sent.t')}), 30_000, 'which can still be applied');
+is(run_sql($psql, q{SELECT count_partitions('sent.t')}), $partitions, 'which can still be applied');
 
 # A metastore that takes a call and never answers.  The second import shows that the
 # first has let go of its lock.
@@ -138,15 +141,15 @@ for my $import (qw(first second))
 	$node->safe_psql('postgres', "SELECT pg_cancel_backend($backend)");
 	is(run_sql($psql, "\\echo :SQLSTATE\nSELECT count_partitions('big', 'k = 1')"),
 		"57014\n1", "the $import import is cancelled as it waits");
-	$peer->blocking(0);
-	is(sysread($peer, $request, 1000), 0, 'and hangs up');
+	ok( IO::Select->new($peer)->can_read($PostgreSQL::Test::Utils::timeout_default)
+		  && sysread($peer, $request, 1000) == 0,
+		'and hangs up');
 }
 
 # File work cannot be undone, so it stays pending, and is not counted as having failed.
 run_sql(
 	$psql, q{
-	SELECT drop_table('unrecovered', purge => true), alter_table('tree', external => false),
-	       drop_table('tree', purge => true)});
+	SELECT alter_table('tree', external => false), drop_table('tree', purge => true)});
 is_cancelled('CALL run_maintenance()');
 is_cancelled(sprintf q{CALL finish_file_work('{%d}')}, run_sql($psql, 'SELECT id FROM file_work'));
 is(run_sql($psql, 'SELECT state, attempts FROM file_work'), 'pending|0', 'the purge is still to be done');

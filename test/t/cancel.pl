@@ -45,7 +45,7 @@ run_sql(
 	     FROM generate_series(1, 10000) i) AS script,
 	    (SELECT json_build_object('requirements', '[]'::json, 'updates', json_agg(json_build_object(
 	        'action', 'set-properties', 'updates', json_build_object(i, 'v'))))::text::bytea
-	     FROM generate_series(1, 3000) i) AS updates;
+	     FROM generate_series(1, 30000) i) AS updates;
 	SELECT create_storage('lake', '$lake'), register_table('berg', '$metadata');
 	SELECT create_table(name, 'a int', 'k int', location => '/big/' || name)
 	FROM unnest('{empty,big,dropped}'::text[]) name;
@@ -120,17 +120,28 @@ is_cancelled($_)
 	thrift(add_partitions => [ map { { 1 => [$_], 2 => 'default', 3 => 'empty' } } 1 .. 10_000 ]),
 	rest('tables/berg/plan', q{'{"filter": {"type": "eq", "term": "a", "value": 1}}'}),
 	rest('tables/berg', 'updates'));
-is_deeply([ glob "$lake/berg/metadata/*.json" ], [$metadata], 'the commit has left no file');
 is(run_sql($psql, q{SELECT count(*) FROM databases WHERE database_name = 'sent'}),
-	0, 'nor the export a database');
+	0, 'the export has left no database');
 run_sql($psql, 'SELECT apply_export(lines) FROM exported');
 is(run_sql($psql, q{SELECT count_partitions('sent.t')}), $partitions, 'which can still be applied');
+
+# A commit writes its file before it locks the table, so it can be held between the two.
+my $backend = run_sql($psql, 'SELECT pg_backend_pid()');
+my $holder = open_psql($node->connstr('postgres'));
+
+run_sql($holder, q{BEGIN; SELECT alter_table('berg', comment => 'held')});
+printf { $psql->{in} } "%s;\n", rest('tables/berg', 'updates');
+$node->poll_query_until('postgres', "SELECT pg_blocking_pids($backend) <> '{}'") or die 'no wait';
+is(scalar(() = glob "$lake/berg/metadata/*.json"), 2, 'a commit that waits has written its file');
+$node->safe_psql('postgres', "SELECT pg_cancel_backend($backend)");
+is(run_sql($psql, "\\echo :SQLSTATE\nSELECT 1"), "57014\n1", 'is cancelled');
+is_deeply([ glob "$lake/berg/metadata/*.json" ], [$metadata], 'and removes the file');
+close_psql($holder);
 
 # A metastore that takes a call and never answers.  The second import shows that the
 # first has let go of its lock.
 my $silent = IO::Socket::INET->new(LocalAddr => '127.0.0.1', Listen => 1,
 	Timeout => $PostgreSQL::Test::Utils::timeout_default) or die "listen: $!";
-my $backend = run_sql($psql, 'SELECT pg_backend_pid()');
 
 for my $import (qw(first second))
 {

@@ -11,6 +11,7 @@
 #include "access/htup_details.h"
 #include "access/xact.h"
 #include "funcapi.h"
+#include "miscadmin.h"
 
 #include "api/rest/rest.h"
 #include "base/arguments.h"
@@ -72,6 +73,9 @@ run_handler(void *arg)
 	RestCall *call = arg;
 
 	call->route->handler(call);
+
+	/* A cancel may have come during an fsync, and the files can still be removed. */
+	CHECK_FOR_INTERRUPTS();
 }
 
 /* Trying again may help after a failure of ours, or once a privilege is granted. */

@@ -11,9 +11,8 @@ use FindBin;
 use lib "$FindBin::RealBin/lib";
 
 use CatalogTest qw(start_catalog make_tree is_sound);
-use Clients qw(open_psql close_psql run_sql thrift_request);
+use Clients qw(patiently open_psql close_psql run_sql thrift_request);
 use IcebergTable qw(put_iceberg);
-use IO::Select;
 use IO::Socket::INET;
 use ParquetFile qw(leaf footer framed put);
 use PostgreSQL::Test::Utils;
@@ -25,6 +24,7 @@ my $files = 3_000;
 my $lake = PostgreSQL::Test::Utils::tempdir();
 my $node = start_catalog('main', q{search_path = 'public, catalog'}, 'autovacuum = off');
 my $psql = open_psql($node->connstr('postgres'));
+my $backend = run_sql($psql, 'SELECT pg_backend_pid()');
 my $metadata = put_iceberg("$lake/berg", 1000, 1000);
 my $parquet = put("$lake/parquet", framed(footer([ leaf('optional int32 a') ], groups => [ [ 1, {} ] ])));
 
@@ -33,8 +33,7 @@ for my $k (1 .. $files)
 	make_tree($lake, "tree/k=$k/");
 	link $parquet, "$lake/tree/k=$k/f" or die "link: $!";
 }
-mkdir "$lake/wide" or die "mkdir: $!";
-mkdir "$lake/wide/k=$_" or die "mkdir: $!" for 1 .. 10 * $files;
+make_tree($lake, map { "wide/k=$_/" } 1 .. 10 * $files);
 
 # Arguments are made beforehand, so that the time runs out within the call.
 run_sql(
@@ -89,6 +88,16 @@ sub is_cancelled
 		substr($statement, 0, 90));
 }
 
+# For a statement that has been sent, and waits.
+sub is_cancelled_waiting
+{
+	my ($name) = @_;
+	local $Test::Builder::Level = $Test::Builder::Level + 1;
+
+	$node->safe_psql('postgres', "SELECT pg_cancel_backend($backend)");
+	is(run_sql($psql, "\\echo :SQLSTATE\nSELECT count_partitions('big', 'k = 1')"), "57014\n1", $name);
+}
+
 is_cancelled($_)
   for (
 	q{SELECT add_partitions('empty', names) FROM given},
@@ -126,15 +135,13 @@ run_sql($psql, 'SELECT apply_export(lines) FROM exported');
 is(run_sql($psql, q{SELECT count_partitions('sent.t')}), $partitions, 'which can still be applied');
 
 # A commit writes its file before it locks the table, so it can be held between the two.
-my $backend = run_sql($psql, 'SELECT pg_backend_pid()');
 my $holder = open_psql($node->connstr('postgres'));
 
 run_sql($holder, q{BEGIN; SELECT alter_table('berg', comment => 'held')});
 printf { $psql->{in} } "%s;\n", rest('tables/berg', 'updates');
 $node->poll_query_until('postgres', "SELECT pg_blocking_pids($backend) <> '{}'") or die 'no wait';
 is(scalar(() = glob "$lake/berg/metadata/*.json"), 2, 'a commit that waits has written its file');
-$node->safe_psql('postgres', "SELECT pg_cancel_backend($backend)");
-is(run_sql($psql, "\\echo :SQLSTATE\nSELECT 1"), "57014\n1", 'is cancelled');
+is_cancelled_waiting('is cancelled');
 is_deeply([ glob "$lake/berg/metadata/*.json" ], [$metadata], 'and removes the file');
 close_psql($holder);
 
@@ -149,12 +156,8 @@ for my $import (qw(first second))
 	my $peer = $silent->accept or die "accept: $!";
 
 	sysread $peer, my $request, 1000 or die "no call: $!";
-	$node->safe_psql('postgres', "SELECT pg_cancel_backend($backend)");
-	is(run_sql($psql, "\\echo :SQLSTATE\nSELECT count_partitions('big', 'k = 1')"),
-		"57014\n1", "the $import import is cancelled as it waits");
-	ok( IO::Select->new($peer)->can_read($PostgreSQL::Test::Utils::timeout_default)
-		  && sysread($peer, $request, 1000) == 0,
-		'and hangs up');
+	is_cancelled_waiting("the $import import is cancelled as it waits");
+	is(patiently(sub { sysread $peer, $request, 1000 }), 0, 'and hangs up');
 }
 
 # File work cannot be undone, so it stays pending, and is not counted as having failed.

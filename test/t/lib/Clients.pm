@@ -12,8 +12,8 @@ use JSON::PP;
 use PostgreSQL::Test::Utils;
 use Symbol 'gensym';
 
-our @EXPORT_OK = qw(open_psql close_psql run_sql open_port exchange call_thrift call_rest
-  thrift_request flag i32 i64 text_map);
+our @EXPORT_OK = qw(patiently open_psql close_psql run_sql open_port exchange call_thrift
+  call_rest thrift_request flag i32 i64 text_map);
 
 # Neither a peer that has gone nor one that hangs may take the test with it.
 sub patiently

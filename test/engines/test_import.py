@@ -2,6 +2,7 @@
 
 import socket
 import threading
+import time
 
 import psycopg
 import pytest
@@ -419,6 +420,19 @@ def test_an_import_can_be_cancelled_and_excludes_others(run, source, db, dbname)
     assert len(refusals) == 1
     with psycopg.connect(dbname=dbname) as other:
         assert other.execute("SELECT catalog.finish_import()").fetchall() == [(4,)]
+
+
+def test_a_slow_import_reports_progress(run, source, db):
+    def dawdle(call):
+        source.fault = lambda call: None
+        time.sleep(5)
+
+    notices = []
+    db.add_notice_handler(lambda notice: notices.append(notice.message_primary))
+    source.fault = dawdle
+
+    assert run() == EVERYTHING
+    assert notices[0] == f'importing "{source.uri}": 1 objects so far'
 
 
 def test_in_a_transaction_block_it_is_all_or_nothing(run, db, query):

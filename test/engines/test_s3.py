@@ -339,6 +339,11 @@ def test_a_slow_listing_reports_progress(mock, db, files, partitions):
         'listing "hive.default.t": 1 files so far',
     ]
 
+    notices.clear()
+    mock.faults = [dawdle]
+    db.execute("SELECT catalog.crawl('s3://mock/t', 'default', dry_run => true)")
+    assert notices == ['crawling "s3://mock/t": 1 paths so far']
+
 
 def test_sync_drops_nothing_when_a_later_page_fails(mock, query):
     query(

@@ -72,7 +72,8 @@ is(files_at("$top/$_->[1]"), '42501', "no way out by $_->[0]")
 	[ 'a name that starts as the root\'s does', 'lake_v2/t' ],
 	[ 'a link at the end', 'lake/t/to_directory' ],
 	[ 'a link on the way', 'lake/t/to_directory/deeper' ]);
-is(files_at('hdfs://namenode/t'), '0A000', 'other schemes are not supported');
+is(files_at($_), '0A000', "$_ is a location, but cannot be listed")
+  for qw(hdfs://namenode/t gs://bucket/t abfs://container@account/t);
 
 make_link("$top/lake_v2", "$top/mount");
 sql("SELECT create_storage('mount', '$top/mount')");
